@@ -26,7 +26,7 @@ from fistful.sim.model.hiding import Lookout
 from fistful.sim.model.scenario import AfterScript
 from fistful.sim.model.sheet import Control
 from fistful.sim.model.state import State
-from fistful.sim.model.timeline import Step
+from fistful.sim.model.timeline import LogStep
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.bundled import locate
 from fistful.sim.scenario.load import load_document, load_scenario
@@ -57,7 +57,7 @@ class Session:
         self._lookout = Lookout()
         self._saved_at = self._source_stamp()
         self._decisions = self._past_decisions()
-        self._undone: list[tuple[list[Step], list[int]]] = []
+        self._undone: list[tuple[list[LogStep], list[int]]] = []
         """For each undo that can be redone: its steps, and which of them were people's decisions."""
         self._plan: Iterator[Command] = iter(())
         self.planned: Command | None = None
@@ -169,7 +169,7 @@ class Session:
         answers: Sequence[Shown | None] = (),
         by_person: bool = True,
         then: Iterable[Command] = (),
-    ) -> Step:
+    ) -> LogStep:
         """Raises `IllegalAction` or `DiceWanted` with nothing changed, or `LogWriteError` after the step.
 
         `then` is the rest of a plan. Each of its commands is asked for when its time comes, and the first
@@ -200,10 +200,10 @@ class Session:
         if (state.stage, state.round) != (0, 1) or fight.scenario.script or fight.reseeds:
             return False
 
-        def rolls(step: Step) -> list[Rolled]:
+        def rolls(step: LogStep) -> list[Rolled]:
             return [event for event in step.events if isinstance(event, Rolled) and event.dice]
 
-        def is_no_loss(step: Step) -> bool:
+        def is_no_loss(step: LogStep) -> bool:
             return isinstance(step.command, _SETTING_UP) or not (
                 step.number in self._decisions
                 or (step.command and is_for_gm(state, next(iter(state.fighters.values())), step.command))
@@ -302,7 +302,7 @@ class Session:
     def can_redo(self) -> bool:
         return bool(self._undone)
 
-    def undo(self) -> list[Step]:
+    def undo(self) -> list[LogStep]:
         """Go back to before a person's last decision. With only bots at play, go back one step and pause."""
         if self.watching and self.fight.timeline.last:
             back_to = self.fight.timeline.last - 1
@@ -317,7 +317,7 @@ class Session:
             back_to -= 1  # it came in for this change
         return self._go_back(back_to)
 
-    def take_back(self, by_person: bool) -> list[Step]:
+    def take_back(self, by_person: bool) -> list[LogStep]:
         """Undo the action whose dice are being asked for, with all that it has cost.
 
         A person who is answering a bot's action or a free attack, or has seen dice, only has the answer back.
@@ -338,7 +338,7 @@ class Session:
         self.paused = self.runs_itself  # or the same question would come straight back
         return []
 
-    def _go_back(self, back_to: int) -> list[Step]:
+    def _go_back(self, back_to: int) -> list[LogStep]:
         steps = self.fight.steps[back_to + 1 :]
         self._undone.append((steps, [number for number in self._decisions if number > back_to]))
         self._decisions = [number for number in self._decisions if number <= back_to]
@@ -351,7 +351,7 @@ class Session:
             self.paused = self.runs_itself
         return steps
 
-    def redo(self) -> list[Step]:
+    def redo(self) -> list[LogStep]:
         """Make again the steps of the last undo, with the dice that they had."""
         if not self._undone:
             raise IllegalAction("there is nothing to redo")

@@ -13,7 +13,7 @@ from fistful.sim.model.events import Rolled, Source
 from fistful.sim.model.scenario import AfterScript, ScriptStep
 from fistful.sim.model.sheet import Tactic
 from fistful.sim.model.state import State
-from fistful.sim.model.timeline import Step
+from fistful.sim.model.timeline import LogStep
 from fistful.sim.util.errors import IllegalAction, InputError, OutOfTurn, Problem
 from fistful.sim.util.words import fold
 
@@ -48,7 +48,7 @@ Chooser = Callable[[State], Command | None]
 """Gives the next decision, or None when there is nothing more to do."""
 
 
-def script_step(fight: Fight) -> Step:
+def script_step(fight: Fight) -> LogStep:
     """Make the next decision of the script, which must have steps left."""
     script = fight.scenario.chain[fight.state.stage].script
     step = script[len(script) - fight.state.script_left]
@@ -58,7 +58,7 @@ def script_step(fight: Fight) -> Step:
         raise InputError(Problem(step.file, step.line, f"{step.command.kind}: {error}")) from error
 
 
-def _follow(fight: Fight, step: ScriptStep) -> Step:
+def _follow(fight: Fight, step: ScriptStep) -> LogStep:
     asked = fight.state.pending
     if asked is None:
         try:

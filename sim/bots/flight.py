@@ -11,8 +11,8 @@ from fistful.sim.model.commands import Command, EndTurn, Flee
 from fistful.sim.model.sheet import AttackOption, Mode, Spending, Targeting
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules import attacks, moments, prices
+from fistful.sim.rules.attack_options import attack_options
 from fistful.sim.rules.context import as_if_in_reach
-from fistful.sim.rules.enlisting import attack_options
 from fistful.sim.rules.game_part import SupportAction
 from fistful.sim.rules.step_odds import damage_odds
 

@@ -12,7 +12,7 @@ from fistful.sim.model.attack_events import Asked
 from fistful.sim.model.commands import Choose, Command, Defend, EndTurn, Move
 from fistful.sim.model.sheet import AttackOption
 from fistful.sim.model.state import UP, Fighter, State
-from fistful.sim.rules import answers, attacks, enlisting
+from fistful.sim.rules import answers, attack_options, attacks
 from fistful.sim.rules.step_odds import Policy
 from fistful.sim.util.words import fold
 
@@ -46,7 +46,7 @@ def simple(state: State, me: Fighter) -> Command:
     enemies = [each for each in state.in_turn_order() if each.team != team and each.status is UP]
     if enemies[1:]:
         enemies.sort(key=lambda enemy: board.distance(here, enemy.cell))
-    options: Sequence[AttackOption] = enlisting.weapon_options(state, me)
+    options: Sequence[AttackOption] = attack_options.weapon_options(state, me)
     if restricted := may_be_refused(state, me):
         options = [option for option in options if attacks.can_make(state, me, option)]
     command, nearer = None, []

@@ -9,13 +9,13 @@ from fistful.sim.engine.choices import variants
 from fistful.sim.engine.loop import refusal
 from fistful.sim.grid import Cell, Route, parse_label
 from fistful.sim.mechanics.definitions import Action, Side
-from fistful.sim.mechanics.reach import effects_of
+from fistful.sim.mechanics.in_play import effects_of
 from fistful.sim.model.commands import Act, Command, Move
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input
-from fistful.sim.rules import aims, context, movement, step_odds
+from fistful.sim.rules import action_checks, context, movement, step_odds
+from fistful.sim.rules.attack_options import attack_options
 from fistful.sim.rules.attacks import can_make
-from fistful.sim.rules.enlisting import attack_options
 
 _WEIGHED = 300
 """The cells that are compared for an area, of those nearest to the enemy and the actor."""
@@ -128,7 +128,7 @@ def _on_best_cell(state: State, form: Form, field: Input) -> Form:
         cell = parse_label(choice) or actor.cell
         if builds and not action.area:
             return cell not in occupied, -min((state.board.distance(cell, foe) for foe in foes), default=0)
-        within = aims.touched(state, actor, action, cell)
+        within = action_checks.touched(state, actor, action, cell)
         return sum(2 if (each.team == actor.team) == kindly else -3 for each in within), 0
 
     best_first = sorted(field.choices[:_WEIGHED], key=score, reverse=True)
@@ -141,10 +141,10 @@ def area_of(state: State, command: Command) -> frozenset[Cell]:
     if (taken := _action_of(state, command)) is None or refusal(state, command):
         return frozenset()
     assert isinstance(command, Act)
-    (actor, action), underway = taken, aims.plan(state, taken[0], command).underway
+    (actor, action), underway = taken, action_checks.plan(state, taken[0], command).underway
     cells = {each.name: each.cell for each in state.standing()}
     spared = {*cells.values()} - {cells.get(name) for name in underway.targets}
-    return frozenset(aims.covered(state, actor.cell, action, underway.cell)) - spared
+    return frozenset(action_checks.covered(state, actor.cell, action, underway.cell)) - spared
 
 
 def on_best_target(state: State, form: Form) -> Form:

@@ -13,8 +13,8 @@ from fistful.sim.model.commands import Act, Attack, Command, EndTurn, Flee, Move
 from fistful.sim.model.dice import total
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Entry, Form, Input, neediest_first, targets
-from fistful.sim.rules import attacks, enlisting, movement
-from fistful.sim.rules.aims import cost_of, options_for, plan, ready_in, span, uses_left
+from fistful.sim.rules import attack_options, attacks, movement
+from fistful.sim.rules.action_checks import cost_of, options_for, plan, ready_in, span, uses_left
 from fistful.sim.rules.answers import answer_command, pending_question
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.game import Game
@@ -142,7 +142,7 @@ def _action_form(state: State, actor: Fighter, action: Action) -> Form:
     elif action.target is not Aim.SELF and (choices := _people(state, actor, action)):
         inputs.append(Input("target", "Target", Entry.FIGHTER, choices))
     if action.attack is AttackKind.WEAPON:
-        weapons = tuple(each.name for each in enlisting.weapon_options(state, actor))
+        weapons = tuple(each.name for each in attack_options.weapon_options(state, actor))
         inputs += [Input("weapon", "Weapon", Entry.CHOICE, (None, *weapons))] * (len(weapons) > 1)
     tries = [Act(actor.name, action.name, target) for target in choices[:_TRIED] or ("",)]
     command = next((each for each in tries if refusal(state, each) is None), tries[0])

@@ -18,7 +18,7 @@ from fistful.sim.model.commands import Command
 from fistful.sim.model.events import Event
 from fistful.sim.model.formula import BadFormula, Formula
 from fistful.sim.model.sheet import Sheet
-from fistful.sim.model.timeline import Step
+from fistful.sim.model.timeline import LogStep
 from fistful.sim.rules.game import Game
 from fistful.sim.util.classes import Record
 from fistful.sim.util.words import listed, shortened
@@ -230,6 +230,6 @@ def encode(value: Any) -> Any:
     return _writer.unstructure(value)
 
 
-def encode_step(step: Step) -> dict[str, Any]:
+def encode_step(step: LogStep) -> dict[str, Any]:
     line = {"step": step.number, "command": encode(step.command), "events": encode(step.events)}
     return line | {"migrated": True} if step.migrated else line

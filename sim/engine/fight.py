@@ -8,10 +8,10 @@ from attrs import asdict, frozen
 
 from fistful.sim.engine.loop import decide, settle
 from fistful.sim.model.commands import Command
-from fistful.sim.model.dice import Dice, Given, Part, checked_seed, fresh_seed
+from fistful.sim.model.dice import Dice, Given, RollPhase, checked_seed, fresh_seed
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import State
-from fistful.sim.model.timeline import Step, Timeline
+from fistful.sim.model.timeline import LogStep, Timeline
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.stages import opening_state
 from fistful.sim.rules.step_odds import Policy
@@ -71,13 +71,13 @@ def outcome_of(state: State, steps: int, seed: int) -> Outcome:
     )
 
 
-_OWN = Part.OWN
+_OWN = RollPhase.OWN
 
 
 class Journal(Protocol):
     """Hears of each change to a fight as it is made. If it raises, the change still stands."""
 
-    def step(self, step: Step) -> None: ...
+    def step(self, step: LogStep) -> None: ...
 
     def undo(self, back_to: int) -> None: ...
 
@@ -103,13 +103,13 @@ class Fight:
             self.state = state = self.timeline.opening.copy()
             play = Play(state, Dice(self.seed, state.stage, state.round, state.rolls, given))
             settle(play)
-            self.timeline.steps.append(Step(0, None, tuple(play.events)))
+            self.timeline.steps.append(LogStep(0, None, tuple(play.events)))
         else:
             self.timeline = timeline
             self.state = timeline.state_at(timeline.last)
 
     @property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[LogStep]:
         return self.timeline.steps
 
     @property
@@ -120,7 +120,7 @@ class Fight:
         since = max((first for first in self.reseeds if first <= step), default=None)
         return self.seed if since is None else self.reseeds[since]
 
-    def apply(self, command: Command, given: Given | None = None, *, cue: bool = False) -> Step:
+    def apply(self, command: Command, given: Given | None = None, *, cue: bool = False) -> LogStep:
         """Make a decision. One that is refused raises `IllegalAction` and changes nothing.
 
         `given` supplies dice in place of the seed. `cue` marks a decision that belongs to a script's step.
@@ -138,7 +138,7 @@ class Fight:
             if play.events:
                 state.restore(self.timeline.state_at(self.timeline.last))
             raise
-        step = Step(len(steps), command, tuple(play.events))
+        step = LogStep(len(steps), command, tuple(play.events))
         steps.append(step)
         if self.journal is not None:
             self.journal.step(step)
@@ -158,7 +158,7 @@ class Fight:
             decide(play, command)
             if state.pending is None:
                 settle(play)
-        steps.append(Step(len(steps), None, tuple(play.events)))
+        steps.append(LogStep(len(steps), None, tuple(play.events)))
 
     def undo(self, back_to: int) -> None:
         """Go back to how things stood after step `back_to`."""

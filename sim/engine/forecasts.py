@@ -20,9 +20,10 @@ from fistful.sim.model.events import Arrived, Event, Placed
 from fistful.sim.model.sheet import AttackOption
 from fistful.sim.model.state import UP, Fighter, PendingAction, State, Status
 from fistful.sim.model.views import AttackOdds
-from fistful.sim.rules import attacks, enlisting, initiative, moments, placement, prices, turns
+from fistful.sim.rules import attacks, initiative, moments, placement, prices, turns
+from fistful.sim.rules.action_checks import Plan, action_context, find_action, options_for, span
 from fistful.sim.rules.actions import begin
-from fistful.sim.rules.aims import Plan, action_context, find_action, options_for, span
+from fistful.sim.rules.attack_options import attack_options
 from fistful.sim.rules.context import attack_context
 from fistful.sim.rules.outcomes import Branch, Branches, outcomes
 from fistful.sim.rules.play import Play
@@ -190,7 +191,7 @@ def begun(state: State, *present: str) -> list[Way]:
 
 def _way_to_attack(state: State, attacker: Fighter, using: str | None) -> AttackOption | Action:
     """The weapon, the harmful spell or the action of that name. By default, the first that is listed."""
-    options, actions = enlisting.attack_options(state, attacker), actions_of(state, attacker)
+    options, actions = attack_options(state, attacker), actions_of(state, attacker)
     if option := next((each for each in options if not using or fold(each.name) == fold(using)), None):
         return option
     if using and match(using, actions):

@@ -6,7 +6,7 @@ from fistful.sim.mechanics.program import DEFENCE
 from fistful.sim.model import attack_events, commands, effect_events
 from fistful.sim.model import events as common
 from fistful.sim.model.commands import Command
-from fistful.sim.model.dice import Dice, Part
+from fistful.sim.model.dice import Dice, RollPhase
 from fistful.sim.model.events import Cued, Event, Interrupted, TurnEnded
 from fistful.sim.model.state import UP, State
 from fistful.sim.rules import actions, answers, attacks, endings, gm, movement, stages, turns
@@ -15,7 +15,7 @@ from fistful.sim.rules.game_part import Decider
 from fistful.sim.rules.play import Play
 from fistful.sim.util.errors import IllegalAction
 
-_AUTOMATIC = Part.AUTOMATIC
+_AUTOMATIC = RollPhase.AUTOMATIC
 
 
 @lru_cache(maxsize=64)

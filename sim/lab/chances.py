@@ -17,7 +17,7 @@ from fistful.sim.lab.workers import WorkerPool, Workers
 from fistful.sim.model.events import FightEnded, TurnStarted
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import State
-from fistful.sim.model.timeline import Step, Timeline
+from fistful.sim.model.timeline import LogStep, Timeline
 from fistful.sim.model.win_chances import Chance, Chances
 from fistful.sim.util import limits, memo
 from fistful.sim.util.errors import FistfulError
@@ -27,7 +27,7 @@ PASSES = (20, 100, 200, 300, 400)
 """The fights played from each position by the end of each pass. The first is for a quick, rough chart."""
 TASK_SECONDS = 0.5
 """A task hands back what it has by then, so that slow bots cannot keep anyone from leaving."""
-_SEED, _OPENING = 66, Step(0, None, ())
+_SEED, _OPENING = 66, LogStep(0, None, ())
 
 
 class _Task(NamedTuple):

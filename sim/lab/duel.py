@@ -13,7 +13,7 @@ from fistful.sim.grid import Terrain, label
 from fistful.sim.lab.duel_steps import TOO_MANY, DuelSteps, Leaf, NotExact, Orders, Pair, RulesRead, Stance
 from fistful.sim.lab.setup import carried
 from fistful.sim.mechanics.definitions import Moment, Trait
-from fistful.sim.mechanics.reach import effects_of, reach
+from fistful.sim.mechanics.in_play import effects_of, reach
 from fistful.sim.mechanics.traits import actions_of
 from fistful.sim.model.dice import Dice
 from fistful.sim.model.events import Cause, FightEnded
@@ -21,7 +21,7 @@ from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Tactic
 from fistful.sim.model.state import UP, Fighter, State
 from fistful.sim.rules import attacks, stages
-from fistful.sim.rules.enlisting import weapon_options
+from fistful.sim.rules.attack_options import weapon_options
 from fistful.sim.rules.initiative import initiative_odds, rolls_once, turn_order
 from fistful.sim.util import limits, memo
 from fistful.sim.util.keys import fields_of

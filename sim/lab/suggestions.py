@@ -9,8 +9,7 @@ from typing import Any
 from fistful.sim.lab import measures, tweaks
 from fistful.sim.lab.setup import Setup
 from fistful.sim.lab.variations import Axis
-from fistful.sim.mechanics.definition_set import SECTIONS
-from fistful.sim.mechanics.reach import reach
+from fistful.sim.mechanics import definition_set, in_play
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet, Tactic
 from fistful.sim.scenario.measures import measure_name
@@ -75,8 +74,8 @@ def _amounts(path: str, value: Any) -> Iterator[Suggestion]:
 def _mechanics(scenario: Scenario) -> Iterator[Suggestion]:
     """The plain numbers in the definitions that are in play, and each trait as a rule for everyone."""
     defined, usual = scenario.mechanics, list(scenario.rules.traits)
-    found = reach(scenario)
-    for section in SECTIONS:
+    found = in_play.reach(scenario)
+    for section in definition_set.SECTIONS:
         for name, definition in getattr(defined, section).items():
             if definition in (*found.traits, *found.actions):
                 yield from _amounts(f"{section}.{name}", scenario.document[section][name])

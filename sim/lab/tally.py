@@ -1,7 +1,4 @@
-"""Playing a stretch of one setup's fights, as a worker does, and what is kept of them.
-
-All that is kept is exact, so that tallies add up the same in any grouping.
-"""
+"""What is counted in each fight of a batch, and the sums that are kept of many."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
@@ -15,16 +12,17 @@ from fistful.sim.engine.fight import Fight
 from fistful.sim.lab.measures import FightEnd, share
 from fistful.sim.lab.stats import Sums
 from fistful.sim.mechanics.definitions import Trait
+from fistful.sim.mechanics.in_play import reach
 from fistful.sim.mechanics.program import ATTACKER, NO, NONE, YES
-from fistful.sim.mechanics.reach import reach
 from fistful.sim.model.attack_events import Attacked, Chose, Defended, Struck, TrackSet
 from fistful.sim.model.effect_events import Acted, Amended, Hurt, PlaceReached, Relieved
 from fistful.sim.model.events import FightBegan, FightEnded, FighterAdded, TurnStarted
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import UP, Fighter, State, Status
+from fistful.sim.rules.attack_options import attack_options
 from fistful.sim.rules.context import as_if_in_reach
-from fistful.sim.rules.enlisting import attack_options, enlist
+from fistful.sim.rules.enlisting import enlist
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.game_part import Namer
 from fistful.sim.rules.outline import outline

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fistful.sim.model.commands import Act, Command
-from fistful.sim.model.dice import Call, Part
+from fistful.sim.model.dice import Call, RollPhase
 from fistful.sim.model.state import State
-from fistful.sim.rules.aims import plan
+from fistful.sim.rules.action_checks import plan
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.files import write_text
 
@@ -34,7 +34,8 @@ def opponent(state: State, command: Command | None, call: Call) -> str:
     else:
         actor, targets = getattr(command, "who", ""), (getattr(command, "target", ""),)
     other = targets[min(call.exchange, len(targets) - 1)] if call.who == actor and targets else actor
-    return other if call.part is not Part.AUTOMATIC and other != call.who and other in state.fighters else ""
+    is_another = other != call.who and other in state.fighters
+    return other if is_another and call.part is not RollPhase.AUTOMATIC else ""
 
 
 def _beside(log: Path) -> Path:

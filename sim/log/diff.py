@@ -12,11 +12,11 @@ from fistful.sim.log.reader import Log
 from fistful.sim.model.attack_events import Struck
 from fistful.sim.model.events import Rolled
 from fistful.sim.model.state import State
-from fistful.sim.model.timeline import Step
+from fistful.sim.model.timeline import LogStep
 from fistful.sim.story import tell_step
 from fistful.sim.util.words import shortened
 
-_Played = tuple[Step, State]
+_Played = tuple[LogStep, State]
 """A step, and the state after it."""
 _OF_A_ROLL = ("who", "purpose", "dice", "faces", "success_on", "successes", "ones")
 _OF_A_FIGHT = (
@@ -64,7 +64,7 @@ def fighter_changes(before: State, after: State, *ignored: str) -> Iterator[Diff
             yield from changes(encode(fighter) | blanks, encode(other) | blanks, name)
 
 
-def _gist(step: Step, after: State) -> dict[str, Any]:
+def _gist(step: LogStep, after: State) -> dict[str, Any]:
     """What a step comes to in any format of the log: its dice, its hits, and where the fight then stands."""
     rolls = (each for each in step.events if isinstance(each, Rolled))
     strikes = (each for each in step.events if isinstance(each, Struck))

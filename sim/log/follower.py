@@ -10,7 +10,7 @@ from fistful.sim.log.reader import Log, LogReader
 from fistful.sim.log.view.censor import Censor, team_called
 from fistful.sim.log.view.records import Sighted
 from fistful.sim.model.state import State
-from fistful.sim.model.timeline import Step, Timeline, evolve
+from fistful.sim.model.timeline import LogStep, Timeline, evolve
 from fistful.sim.scenario.text import unreadable
 from fistful.sim.util.errors import InputError, Problem
 
@@ -26,7 +26,7 @@ class Follower:
         self._stamp: object = None
         self._reading: LogReader | None = None
         self._censor: Censor | None = None
-        self._taken: list[Step] = []
+        self._taken: list[LogStep] = []
         log = self._read()
         assert log is not None
         self.team = team if team is None else team_called(log, team)

@@ -13,7 +13,7 @@ from fistful.sim.log.verify import FittedDice, Mismatch, decide_again, restart, 
 from fistful.sim.model import effect_events as fx
 from fistful.sim.model import events as ev
 from fistful.sim.model.attack_events import Asked, Struck, Summed, TrackSet
-from fistful.sim.model.timeline import Step
+from fistful.sim.model.timeline import LogStep
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.nodes import Report
 from fistful.sim.scenario.overrides import Overrides, read_overrides
@@ -93,7 +93,7 @@ def _describe(event: ev.Event, game: Game) -> str:
     return tell_event(event, game)[0].text.rstrip(".")
 
 
-def _changed_result(logged: Step, now: Step, game: Game) -> str | None:
+def _changed_result(logged: LogStep, now: LogStep, game: Game) -> str | None:
     earlier, later = ([event for event in step.events if _result_of(event, game)] for step in (logged, now))
     for before, after in zip_longest(earlier, later):
         if before and after and _result_of(before, game) == _result_of(after, game):
@@ -112,7 +112,7 @@ def _pool(roll: ev.Rolled | None) -> str:
     return count(roll.dice, "die", "dice") + (f" ({format_sum(roll.terms)})" if roll.terms else "")
 
 
-def _changed_pool(logged: Step, now: Step) -> str | None:
+def _changed_pool(logged: LogStep, now: LogStep) -> str | None:
     earlier, later = rolls_of(logged), rolls_of(now)
     for tally in later | earlier:
         for before, after in zip_longest(earlier[tally], later[tally]):

@@ -15,7 +15,7 @@ from fistful.sim.model.commands import Command
 from fistful.sim.model.events import Event
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter
-from fistful.sim.model.timeline import Step, Timeline
+from fistful.sim.model.timeline import LogStep, Timeline
 from fistful.sim.rules.stages import state_with
 from fistful.sim.scenario import load, text
 from fistful.sim.story import heading
@@ -230,7 +230,7 @@ class LogReader:
             events = decode(log.scenario.game, fields["events"], _EVENTS, "events")
             soundness.fold_checked(self._state, events)
             migrated = decode(None, fields.get("migrated", False), bool, "migrated")
-        log.timeline.steps.append(Step(len(log.lines), command, events, migrated))
+        log.timeline.steps.append(LogStep(len(log.lines), command, events, migrated))
         log.lines.append(self._lines.number)
 
     def _undo(self, back_to: int) -> None:

@@ -15,10 +15,10 @@ from fistful.sim.engine.fight import Fight
 from fistful.sim.log.diff import briefly, changes, fighter_changes, step_changes
 from fistful.sim.log.reader import Log
 from fistful.sim.model import events as ev
-from fistful.sim.model.dice import Call, Dice, Part, check_shown
+from fistful.sim.model.dice import Call, Dice, RollPhase, check_shown
 from fistful.sim.model.die import HITS, Counts, Shown
 from fistful.sim.model.state import State
-from fistful.sim.model.timeline import Step
+from fistful.sim.model.timeline import LogStep
 from fistful.sim.scenario.load import load_document
 from fistful.sim.scenario.overrides import Overrides
 from fistful.sim.story import Line, sheets
@@ -42,7 +42,7 @@ class Mismatch:
     """The step's story in the log and as it is decided now, where that helps to see the difference."""
 
 
-def rolls_of(step: Step) -> dict[tuple[str, str], deque[ev.Rolled]]:
+def rolls_of(step: LogStep) -> dict[tuple[str, str], deque[ev.Rolled]]:
     """A step's rolls by roller and purpose, each in the order made."""
     rolls: dict[tuple[str, str], deque[ev.Rolled]] = defaultdict(deque)
     for event in step.events:
@@ -54,7 +54,7 @@ def rolls_of(step: Step) -> dict[tuple[str, str], deque[ev.Rolled]]:
 class LoggedDice:
     """A step's typed and scripted dice. The seeded ones are rolled again, which is what checks them."""
 
-    def __init__(self, step: Step) -> None:
+    def __init__(self, step: LogStep) -> None:
         self._rolls = rolls_of(step)
 
     def _next(self, call: Call) -> ev.Rolled | None:
@@ -76,7 +76,7 @@ class LoggedDice:
 class FittedDice(LoggedDice):
     """A step's dice in pools of any size: the first faces in a smaller one, and the seed's in a larger."""
 
-    def __init__(self, step: Step, fight: Fight | Dice) -> None:
+    def __init__(self, step: LogStep, fight: Fight | Dice) -> None:
         super().__init__(step)
         if isinstance(fight, Fight):
             fight = Dice(fight.seed_at(step.number), fight.state.stage, fight.state.round, fight.state.rolls)
@@ -85,7 +85,7 @@ class FittedDice(LoggedDice):
     def take(self, call: Call) -> tuple[Shown, ev.Source] | None:
         seeded = self._seeded.roll(call.who, call.purpose, call.label, call.pool)
         roll, dice, die = self._next(call), call.pool.dice, call.pool.die
-        if roll is None or (call.part is Part.AUTOMATIC and roll.source is ev.Source.SEED):
+        if roll is None or (call.part is RollPhase.AUTOMATIC and roll.source is ev.Source.SEED):
             return None
         fits = call.pool.by_counts if roll.faces is None else set(roll.faces) <= set(die.faces)
         if roll.sides != len(die.faces) or not fits:
@@ -107,7 +107,7 @@ def restart(log: Log, overrides: Overrides = ()) -> Fight:
     return fight
 
 
-def decide_again(fight: Fight, step: Step, dice: LoggedDice) -> Step:
+def decide_again(fight: Fight, step: LogStep, dice: LoggedDice) -> LogStep:
     assert step.command is not None
     return fight.apply(step.command, dice, cue=any(isinstance(event, ev.Cued) for event in step.events))
 
@@ -123,7 +123,7 @@ def _mismatch(logged: ev.Event | None, now: ev.Event | None) -> str:
     return f"{subject} has {path} {briefly(before)} in the log, but {judge} {briefly(after)}"
 
 
-def _difference(logged: Step, after: State, fight: Fight) -> str | None:
+def _difference(logged: LogStep, after: State, fight: Fight) -> str | None:
     """A migrated step's events were never the rules' own, so it is judged by its rolls and its state."""
     if logged.migrated:
         for path, before, now in step_changes((logged, after), (fight.steps[-1], fight.state)):

@@ -14,7 +14,7 @@ from fistful.sim.engine.fight import Fight
 from fistful.sim.log.lines import Tail, dump_line
 from fistful.sim.log.reader import FORMAT, Log, LogReader, Parent, Reseed
 from fistful.sim.log.verify import check_playable
-from fistful.sim.model.timeline import Step
+from fistful.sim.model.timeline import LogStep
 from fistful.sim.scenario.text import unreadable
 from fistful.sim.util.errors import Problem
 from fistful.sim.util.files import WriteError, is_at, lock, release, require_apart, write_all, write_locked
@@ -49,7 +49,7 @@ class LogWriter(AbstractContextManager["LogWriter"]):
             fight.journal.close()
         fight.journal = self
 
-    def step(self, step: Step) -> None:
+    def step(self, step: LogStep) -> None:
         self._append(encode_step(step))
 
     def undo(self, back_to: int) -> None:

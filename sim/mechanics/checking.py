@@ -8,11 +8,11 @@ from attrs import evolve, fields, has
 
 from fistful.sim.grid import BUILT_IN
 from fistful.sim.mechanics import definitions as defs
-from fistful.sim.mechanics import scopes, sheet_names
+from fistful.sim.mechanics import sheet_names, vocabulary
 from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.definitions import Action, Aim, Condition, Effect, Moment, Role, Trait
 from fistful.sim.mechanics.game_names import GameNames
-from fistful.sim.mechanics.scopes import WHEN, FormulaPlace, Undefined, Vocabulary
+from fistful.sim.mechanics.vocabulary import WHEN, FormulaPlace, Undefined, Vocabulary
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import Rules, Sheet, StartingCondition
 from fistful.sim.model.state import Clock
@@ -61,14 +61,14 @@ class Checker:
             if name not in self._known.game.formulas:
                 yield Flaw(path, self._known.lack(name) or f"{self._known.title} has no sum for '{name}'")
             elif name == "damage":
-                readable = scopes.RESOLVED - {"damage"}
+                readable = vocabulary.RESOLVED - {"damage"}
                 yield from self.formulas(path, formula, FormulaPlace(where).having(*readable))
             else:
                 yield from self.formulas(path, formula, FormulaPlace(where, frozenset()))
 
     def gear(self, path: Path, item: Any) -> Flaws:
         """A weapon's `cost` and `when`."""
-        return self.formulas(path, item, FormulaPlace("before an attack").having(*scopes.IN_HAND))
+        return self.formulas(path, item, FormulaPlace("before an attack").having(*vocabulary.IN_HAND))
 
     def formulas(self, path: Path, value: Any, scope: FormulaPlace, **more: Iterable[str]) -> Flaws:
         """Of a formula, or of all in a mapping or a record but for those in its lists.
@@ -78,7 +78,7 @@ class Checker:
         if isinstance(value, Formula):
             shown = shortened(value.text, 80)
             for use in value.uses:
-                if fault := scopes.misreading(use, scope, self._known):
+                if fault := vocabulary.misreading(use, scope, self._known):
                     message = fault if shown == use.name else f"in the formula '{shown}', {fault}"
                     severity = Severity.MISSING if isinstance(fault, Undefined) else Severity.ERROR
                     yield Flaw(path, message, severity)
@@ -101,7 +101,8 @@ class Checker:
                 yield Flaw(("shared_numbers", number), self._known.unknown("numbers", name), Severity.MISSING)
         for name in self._defined.numbers:
             path, folded = ("numbers", name), fold(name)
-            if folded in (*scopes.RESERVED, *game.attributes, *game.sheet_numbers, *game.sizes, *game.tracks):
+            taken = (*vocabulary.RESERVED, *game.attributes, *game.sheet_numbers, *game.sizes, *game.tracks)
+            if folded in taken:
                 yield Flaw(path, f"'{name}' already means something in a formula; call this number otherwise")
             elif not folded.replace("_", "a").isalnum() or folded[0].isdigit():
                 fix = "use letters, digits and spaces, and start with a letter"
@@ -114,7 +115,7 @@ class Checker:
         own = ["stacks"] * isinstance(trait, Condition)
         yield from self._modifiers((*path, "modify"), trait.modify, own)
         for moment, effects in trait.on.items():
-            place, scope = (*path, "on", moment.value), scopes.at_moment(moment).having(*own)
+            place, scope = (*path, "on", moment.value), vocabulary.at_moment(moment).having(*own)
             yield from self._moment(place, moment, isinstance(trait, defs.OwnTerrain))
             usual = Role.TARGET if moment in defs.AT_THE_TARGET else Role.SELF
             yield from _kindness(place, effects, "add 'to: self'") if usual is Role.TARGET else ()
@@ -132,7 +133,7 @@ class Checker:
             yield Flaw(path, f"'{trait.name}' is a built-in terrain; call yours otherwise")
 
     def _reaction(self, path: Path, reaction: defs.Reaction, own: list[str]) -> Flaws:
-        scope = FormulaPlace("in a reaction, before any roll").having(*scopes.IN_HAND, *own)
+        scope = FormulaPlace("in a reaction, before any roll").having(*vocabulary.IN_HAND, *own)
         yield from self.formulas(path, reaction, scope)
         yield from self._effects((*path, "effects"), reaction.effects, scope, Role.SELF)
         if not (reaction.takes_blow or reaction.effects):
@@ -152,17 +153,17 @@ class Checker:
                 yield Flaw((*path, number), message, Severity.UNFINISHED)
             for name, formula in amounts.items():
                 if name != WHEN and name in self._known.of("modifiers"):
-                    scope = scopes.in_modifier(name, self._known.game).having(*own)
+                    scope = vocabulary.in_modifier(name, self._known.game).having(*own)
                     yield from self.formulas((*path, number), {name: formula, WHEN: amounts.get(WHEN)}, scope)
 
     def _action(self, path: Path, action: Action) -> Flaws:
         own = ["cell"] * (action.target is Aim.CELL)
         unarmed = () if action.attack is defs.AttackKind.WEAPON else ("weapon",)
-        before = FormulaPlace("before an action's roll").having(*scopes.IN_HAND.difference(unarmed), *own)
+        before = FormulaPlace("before an action's roll").having(*vocabulary.IN_HAND.difference(unarmed), *own)
         yield from self.formulas(path, action, before)
         yield from self._modifiers((*path, "modify"), action.modify, own)
         after = evolve(before, where="in this action" if action.rolls else "in an action with no roll")
-        after = after.having(*scopes.RESOLVED.difference(unarmed) if action.rolls else ["damage"])
+        after = after.having(*vocabulary.RESOLVED.difference(unarmed) if action.rolls else ["damage"])
         for key in ("hit", "miss", "effects"):
             yield from self._effects((*path, key), getattr(action, key), after, Role.TARGET)
             if action.target is Aim.ENEMY and action.affects is not defs.Side.ALLIES:
@@ -196,7 +197,8 @@ class Checker:
             yield Flaw(path, message, Severity.DOUBT)
         if test := effect.test:
             for key, effects in (("pass", test.passed), ("fail", test.failed)):
-                yield from self._effects((*path, "test", key), effects, scope.having(*scopes.ROLLED), None)
+                rolled = scope.having(*vocabulary.ROLLED)
+                yield from self._effects((*path, "test", key), effects, rolled, None)
 
 
 def _kindness(path: Path, effects: tuple[Effect, ...], fix: str) -> Flaws:

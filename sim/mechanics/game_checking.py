@@ -7,15 +7,15 @@ from typing import Any
 
 from attrs import evolve, fields, fields_dict
 
-from fistful.sim.mechanics import scopes
+from fistful.sim.mechanics import vocabulary
 from fistful.sim.mechanics.checking import Checker, Flaw, Flaws, Path, stray_keys
 from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.definitions import Role
 from fistful.sim.mechanics.game_file import STEP_VERBS, DiceKeys, DiceKind, GameFile, Setting, StepKeys, Steps
 from fistful.sim.mechanics.game_names import FACTS, SITUATION, WEAPON_FACTS
 from fistful.sim.mechanics.program import NO, YES, Program, Step
-from fistful.sim.mechanics.scopes import RESERVED, WHEN, FormulaPlace, Vocabulary
 from fistful.sim.mechanics.sheet_names import GEAR_SLOTS, SheetNames
+from fistful.sim.mechanics.vocabulary import RESERVED, WHEN, FormulaPlace, Vocabulary
 from fistful.sim.model.die import READINGS, Die
 from fistful.sim.model.formula import ROLES, Formula, Table
 from fistful.sim.model.sheet import Armour, Rules, Sheet, Spell, Weapon
@@ -47,7 +47,7 @@ _OF_THE_ENGINE = ("label", "purpose", "attacking", "free", "bought", "luck", "op
 _MOST: dict[object, int] = {"tracks": limits.TRACKS, "count": limits.KINDS, "kinds": limits.KINDS}
 _NESTED_VALUES, _EXPANDED_VALUE = 6, 10 * limits.FORMULA_LENGTH
 _NONE: frozenset[str] = frozenset()
-_IN_A_STEP = FormulaPlace("here", scopes.IN_A_FIGHT | scopes.IN_HAND, _NONE)
+_IN_A_STEP = FormulaPlace("here", vocabulary.IN_A_FIGHT | vocabulary.IN_HAND, _NONE)
 _TAKEABLE = ("attack", "defence", "test", "rolls")
 """The modifiers that a step can take in place of another."""
 _PICK_FACES = ("reroll_on", "explode", "roll_on")
@@ -290,7 +290,7 @@ class GameChecker(Checker):
                 for what in (what for what in amounts if what != WHEN):
                     if what not in self._known.of("modifiers"):
                         yield Flaw((*path, what), self._known.unknown("modifiers", what))
-                    scope = evolve(scopes.in_modifier(what, names), steps=names.step_values | names.rolls)
+                    scope = evolve(vocabulary.in_modifier(what, names), steps=names.step_values | names.rolls)
                     yield from self.formulas(path, {what: amounts[what], WHEN: amounts.get(WHEN)}, scope)
         yield from self._initiative()
         yield from self.definitions()

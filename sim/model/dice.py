@@ -39,7 +39,7 @@ class Pool:
     """Whether its successes and 1s are all that the rules need, so that those may be given for its faces."""
 
 
-class Part(Enum):
+class RollPhase(Enum):
     """Which part of a step a roll belongs to."""
 
     OWN = auto()
@@ -50,7 +50,7 @@ class Part(Enum):
     """What follows by itself: a turn's moments, and initiative."""
 
 
-_OWN = Part.OWN
+_OWN = RollPhase.OWN
 
 
 def total(terms: Iterable[Term]) -> int:
@@ -100,7 +100,7 @@ class Call:
     """Whether the roller is answering someone else's action."""
     so_far: tuple[Rolled, ...] = ()
     """The step's earlier rolls, such as the pool of which this is a reroll."""
-    part: Part = _OWN
+    part: RollPhase = _OWN
     exchange: int = 0
     """Which of the action's own exchanges it is, or follows, from 0."""
 
@@ -211,7 +211,7 @@ class ListedDice:
         self._named = False
 
     def take(self, call: Call) -> tuple[Shown, Source] | None:
-        if call.part is Part.AUTOMATIC:
+        if call.part is RollPhase.AUTOMATIC:
             return None
         share = f"{call.who}'s {call.label}" if call.who else f"the {call.label}"
         self._named |= bool(call.who)
@@ -267,7 +267,7 @@ class SidedDice:
         return None if shown is None else ListedDice(shown)
 
     def take(self, call: Call) -> tuple[Shown, Source] | None:
-        if call.part is not Part.OWN:
+        if call.part is not RollPhase.OWN:
             return None
         side = self._sides[call.opposing]
         if self._exchanges[call.opposing] not in (None, call.exchange):

@@ -7,7 +7,7 @@ from fistful.sim.model.effect_events import Amended, Hurt
 from fistful.sim.model.events import Concealed, Event, FightBegan, FighterAdded, Revealed
 from fistful.sim.model.sheet import Mode
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.model.timeline import Step, Timeline
+from fistful.sim.model.timeline import LogStep, Timeline
 
 
 def hidden_at_first(fighters: Iterable[Fighter]) -> frozenset[str]:
@@ -56,7 +56,7 @@ class Lookout:
     """Follows a fight as it is played. It reads each step once, and starts again after an undo."""
 
     def __init__(self) -> None:
-        self._seen: tuple[Step, State, frozenset[str]] | None = None
+        self._seen: tuple[LogStep, State, frozenset[str]] | None = None
 
     def hidden(self, timeline: Timeline) -> frozenset[str]:
         """Who is hidden after the last step."""

@@ -13,7 +13,7 @@ CHECKPOINT_EVERY = 64
 
 
 @define  # never changed, but not frozen: that would triple the cost of building one
-class Step:
+class LogStep:
     """A decision and the events that it caused. Step 0 has no command: it starts the first round."""
 
     number: int
@@ -23,7 +23,7 @@ class Step:
     """Whether its events were converted from an earlier format of the log."""
 
 
-def evolve(state: State, step: Step) -> None:
+def evolve(state: State, step: LogStep) -> None:
     for event in step.events:
         event.apply(state)
 
@@ -31,7 +31,7 @@ def evolve(state: State, step: Step) -> None:
 class Timeline:
     """The line of play that stands. It folds events and calls no rule, so it serves replays too."""
 
-    def __init__(self, opening: State, steps: Iterable[Step] = ()) -> None:
+    def __init__(self, opening: State, steps: Iterable[LogStep] = ()) -> None:
         self.opening = opening
         """The state before step 0."""
         self.steps = list(steps)
@@ -58,7 +58,7 @@ class Timeline:
                 self._checkpoints.append(state.copy())
         return state
 
-    def walk(self) -> Iterator[tuple[Step, State]]:
+    def walk(self) -> Iterator[tuple[LogStep, State]]:
         """Each step and the state after it. It is one state, changed in place."""
         state = self.opening.copy()
         for step in self.steps:

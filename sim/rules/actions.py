@@ -14,7 +14,7 @@ from fistful.sim.rules import (
     reactions,
     verbs,  # noqa: F401  (fills the table of verbs)
 )
-from fistful.sim.rules.aims import Plan, covered, exchange_context, plan, span, usage, weapon_of
+from fistful.sim.rules.action_checks import Plan, covered, exchange_context, plan, span, usage, weapon_of
 from fistful.sim.rules.attacks import declare, exchange
 from fistful.sim.rules.context import AttackContext
 from fistful.sim.rules.moments import ActionDamage, EffectContext, run

@@ -4,7 +4,7 @@ from fistful.sim.mechanics.program import DEFENCE, NONE
 from fistful.sim.model.attack_events import Asked
 from fistful.sim.model.commands import Choose, Defend
 from fistful.sim.model.state import State
-from fistful.sim.rules import actions, aims, attacks, outline, prices, reactions, scope
+from fistful.sim.rules import action_checks, actions, attacks, outline, prices, reactions, scope
 from fistful.sim.rules.context import ROLE_OF_SIDE, AttackContext, attack_context, option_named
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.step_odds import StepOdds, step_odds
@@ -20,7 +20,7 @@ def pending_question(state: State) -> tuple[Question, AttackContext]:
         raise IllegalAction("there is no attack to answer")
     attack, target = asked.attack, state.fighters[asked.attack.who]
     if underway := state.underway:
-        context = aims.exchange_context(state, underway, target)
+        context = action_checks.exchange_context(state, underway, target)
     else:
         attacker = state.fighters[attack.attacker]
         option = option_named(state, attacker, attack.mode, attack.weapon)

@@ -13,7 +13,8 @@ from fistful.sim.model.effect_events import Exerted
 from fistful.sim.model.events import Event
 from fistful.sim.model.sheet import AttackOption, Mode, Weapon
 from fistful.sim.model.state import UP, Fighter, State
-from fistful.sim.rules import enlisting, plain_tests, prices, reactions
+from fistful.sim.rules import plain_tests, prices, reactions
+from fistful.sim.rules.attack_options import ready_melee, threatens, weapon_bans, weapon_options
 from fistful.sim.rules.context import AttackContext, as_if_in_reach, attack_context
 from fistful.sim.rules.landing import Verdict, after_attack, land
 from fistful.sim.rules.legality import on_turn, require_reach, target_of
@@ -32,13 +33,13 @@ def can_make(state: State, attacker: Fighter, option: AttackOption, target: Figh
         uses = (use for each in (gear.when, *gear.cost.values()) if each for use in each.uses)
         if target or not any(use.owner or use.name in game_names.IN_HAND for use in uses):
             return prices.free_price(as_if_in_reach(state, attacker, option, target or attacker)) is not None
-    is_forbidden = state.mechanics.bans and traits.forbidden(state, attacker, *enlisting.weapon_bans(gear))
+    is_forbidden = state.mechanics.bans and traits.forbidden(state, attacker, *weapon_bans(gear))
     return option.mp <= attacker.mp and not is_forbidden
 
 
 def chosen_weapon(state: State, attacker: Fighter, target: Fighter, using: str | None) -> AttackOption:
     """The weapon of that name, or with none, the first that it could strike with."""
-    options = enlisting.weapon_options(state, attacker)
+    options = weapon_options(state, attacker)
     if using:
         for each in options:
             if each.name == using:
@@ -146,7 +147,7 @@ def resolve(play: Play, context: AttackContext, reaction: Offer | None = None) -
 
 
 def finish(play: Play, context: AttackContext, answer: StepResult | None = None) -> None:
-    """Such an attack's exchange, and then its moments."""
+    """Take a declared attack's steps, land it, and then fire the moments of its hit or miss."""
     outer, play.in_hand = play.in_hand, object()
     if verdict := exchange(play, context, answer):
         after_attack(play, verdict)
@@ -194,9 +195,9 @@ def provoked(state: State, mover: Fighter, here: Cell, there: Cell | None) -> At
     for enemy in state.in_turn_order():
         if enemy.team == mover.team or enemy.status is not UP or enemy.free_attack_used:
             continue
-        if state.is_surprised(enemy) or (there and enlisting.threatens(state, enemy, there)):
+        if state.is_surprised(enemy) or (there and threatens(state, enemy, there)):
             continue
-        for option in enlisting.ready_melee(state, enemy):
+        for option in ready_melee(state, enemy):
             in_reach = state.board.reaches(enemy.cell, here, option.near, option.far)
             if in_reach and (context := free_attack(state, enemy, option, mover)):
                 return context

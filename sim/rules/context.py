@@ -10,7 +10,7 @@ from fistful.sim.mechanics.traits import ANYTHING, ActiveTrait, ActiveTraits, ac
 from fistful.sim.model.attack_events import Attacked
 from fistful.sim.model.sheet import AttackOption, Mode
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.rules.enlisting import attack_options
+from fistful.sim.rules.attack_options import attack_options
 from fistful.sim.util.classes import define
 from fistful.sim.util.traced_cache import Probe
 

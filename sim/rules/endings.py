@@ -9,7 +9,8 @@ from fistful.sim.model.events import Cause, FightEnded, nearest_miss
 from fistful.sim.model.scenario import Objective
 from fistful.sim.model.sheet import AttackOption, Spell, Weapon
 from fistful.sim.model.state import UP, Ending, Fighter, State, Status
-from fistful.sim.rules import enlisting, prices
+from fistful.sim.rules import prices
+from fistful.sim.rules.attack_options import attack_options, weapon_bans
 from fistful.sim.rules.context import AttackContext, as_if_in_reach
 from fistful.sim.rules.outline import outline
 from fistful.sim.rules.scope import DIRECTED, Scope, can_shift
@@ -76,9 +77,9 @@ def stride(context: AttackContext) -> int:
 def harmless(state: State, fighter: Fighter, enemy: Fighter) -> Cause | None:
     """Why the fighter could not damage the enemy with any attack and all its MP. None if it could."""
     causes = []
-    for option in enlisting.attack_options(state, fighter):
+    for option in attack_options(state, fighter):
         context = _best_case(state, fighter, option, enemy)
-        if barred_for_good(context, enlisting.weapon_bans(option.gear), option.gear):
+        if barred_for_good(context, weapon_bans(option.gear), option.gear):
             continue
         is_fixed = "ap" not in state.mechanics.modified
         ap = fighter.derived.ap if is_fixed else Scope(context, fighter).turn_number("ap")

@@ -10,8 +10,8 @@ from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.definitions import Rank, Trait
 from fistful.sim.mechanics.game_file import DiceKeys, GameFile, Initiative, Refill, Showing, StepKeys, Steps
 from fistful.sim.mechanics.game_names import GameNames
+from fistful.sim.mechanics.in_play import brought_by
 from fistful.sim.mechanics.program import Program
-from fistful.sim.mechanics.reach import brought_by
 from fistful.sim.mechanics.sheet_names import SheetNames
 from fistful.sim.mechanics.sheet_types import SheetTypes
 from fistful.sim.mechanics.traits import ActiveTrait, ActiveTraits

@@ -11,7 +11,7 @@ from attrs import evolve
 from fistful.sim.grid import Cell
 from fistful.sim.mechanics.definitions import AT_THE_TARGET, Condition, Effect, Group, Moment, Role
 from fistful.sim.mechanics.traits import ActiveTrait, own_traits
-from fistful.sim.model.dice import Part
+from fistful.sim.model.dice import RollPhase
 from fistful.sim.model.effect_events import Caught, Relieved, Remarked
 from fistful.sim.model.formula import NoValue
 from fistful.sim.model.state import UP, Fighter, State, Status
@@ -70,8 +70,8 @@ class EffectContext(NamedTuple):
 
 
 Verb = Callable[[Play, Effect, EffectContext, Scope, Fighter], None]
-VERBS: dict[str, Verb] = {}
-"""Filled by `verbs`. Each works out its formulas before it emits anything, as one may raise `NoValue`."""
+EFFECT_HANDLERS: dict[str, Verb] = {}
+"""Filled when `actions` imports `verbs`. Each reads its formulas first, as one may raise `NoValue`."""
 _OF_THE_BEARER = ("place", "summon", "say")
 
 
@@ -127,9 +127,9 @@ def _run_one(play: Play, effect: Effect, context: EffectContext, recipient: Figh
     if recipient.at is None or (touches and recipient.status is _DEAD):
         return
     dice, part = play.dice, play.dice.part
-    dice.part = Part.CAUSED if part is Part.OWN else part
+    dice.part = RollPhase.CAUSED if part is RollPhase.OWN else part
     try:
-        VERBS[effect.verb](play, effect, context, scope, recipient)
+        EFFECT_HANDLERS[effect.verb](play, effect, context, scope, recipient)
     except NoValue:
         pass
     finally:

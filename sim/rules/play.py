@@ -1,4 +1,4 @@
-"""One step of a fight while it is worked out, and the dice runner, which plays a game's steps in it."""
+"""`Play`, which gathers the events of one log step, and the dice runner, which takes a game's steps."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar

@@ -8,8 +8,8 @@ from fistful.sim.model.events import Event
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import Weapon
 from fistful.sim.model.state import Fighter, State
+from fistful.sim.rules.attack_options import weapon_bans
 from fistful.sim.rules.context import AttackContext
-from fistful.sim.rules.enlisting import weapon_bans
 from fistful.sim.rules.scope import Scope
 from fistful.sim.util import limits
 from fistful.sim.util.errors import IllegalAction

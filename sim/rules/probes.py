@@ -7,8 +7,8 @@ from typing import Any
 
 from fistful.sim.model.sheet import AttackOption
 from fistful.sim.model.state import Fighter
+from fistful.sim.rules.attack_options import threatens
 from fistful.sim.rules.context import AttackContext
-from fistful.sim.rules.enlisting import threatens
 from fistful.sim.util.traced_cache import Probe
 from fistful.sim.util.words import fold
 

@@ -82,11 +82,11 @@ class Scope:
         return self.bearer.sheet
 
     def is_caught_out(self) -> bool:
-        """Whether surprise leaves it without a defence."""
+        """Whether the house rule `surprise_defence` leaves it without a defence."""
         applies = self.context.state.rules.surprise_defence == "none" and self.sheet.surprised
         return applies and not self.context.best_case and self.read(probes.read_surprised)
 
-    def helplessness(self) -> str:
+    def why_helpless(self) -> str:
         """Why it can make no defence at all, as one word."""
         status = self.read(read_field, "status")
         return "surprised" * self.is_caught_out() if status is UP else str(status)
@@ -223,7 +223,7 @@ class Scope:
         if name in _SITUATION:
             return self.read(_SITUATION[name])
         if name in ("caught_out", "helpless"):
-            return self.is_caught_out() if name == "caught_out" else bool(self.helplessness())
+            return self.is_caught_out() if name == "caught_out" else bool(self.why_helpless())
         if name in ("ap", "speed") and (name == "speed" or OF_THE_TURN in self.extra):
             return self.turn_number(name)
         if name in names.sizes:

@@ -10,7 +10,8 @@ from fistful.sim.model.events import Cause
 from fistful.sim.model.sheet import PURE, UNARMED, Rules, Sheet
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules import context, endings, plain_tests
-from fistful.sim.rules.enlisting import attack_options, enlist, starting_wounds, weapon_options
+from fistful.sim.rules.attack_options import attack_options, weapon_options
+from fistful.sim.rules.enlisting import enlist, starting_wounds
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.game_part import Fault
 from fistful.sim.rules.outline import defences, outline

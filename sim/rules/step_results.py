@@ -273,7 +273,7 @@ def _size(offer: Offer) -> int:
 def _refusal(step: Step, scope: Scope, name: str, option: Option) -> str:
     owner, defends = _owner_of(step, scope), step.name == DEFENCE and name != NONE
     attacking = defends and scope.fact("attacking")
-    if attacking and (helpless := owner.helplessness()):
+    if attacking and (helpless := owner.why_helpless()):
         return f"is {helpless}, and cannot defend"
     if not scope.holds(option.when):
         return f"cannot choose {name} here: that needs {option.when}"
@@ -383,7 +383,7 @@ def _work_out(step: Step, context: AttackContext) -> StepResult:
     if any(scope.step_value(name) != wanted for name, wanted in step.guards) or not scope.holds(step.when):
         return SKIPPED
     try:
-        return _VERBS[step.verb](step, scope)
+        return _STEP_HANDLERS[step.verb](step, scope)
     except NoValue:  # it reads a target, and there is none
         return SKIPPED
 
@@ -453,7 +453,7 @@ def _grant(step: Step, scope: Scope) -> StepResult:
     return _only(ConsequenceKind.GRANT, step.side, step.title, amount) if amount else SKIPPED
 
 
-_VERBS: dict[str, Callable[[Step, Scope], StepResult]] = {
+_STEP_HANDLERS: dict[str, Callable[[Step, Scope], StepResult]] = {
     "roll": _roll_step,
     "reroll": _reroll_step,
     "ask": _ask_step,

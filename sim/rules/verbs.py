@@ -8,10 +8,11 @@ from fistful.sim.mechanics.definitions import WEAPON, Effect, Moment, parse_last
 from fistful.sim.model.effect_events import FALL, Exerted, Gained, Hurt, Remarked, Shifted
 from fistful.sim.model.events import Fled, Term
 from fistful.sim.model.state import UP, Fighter, Status
-from fistful.sim.rules import attacks, enlisting, harm, landing, movement, placement, plain_tests, sums
+from fistful.sim.rules import attack_options, attacks, harm, landing, movement, placement, plain_tests, sums
 from fistful.sim.rules.conditions import afflict, paint, relieve
 from fistful.sim.rules.context import AttackContext
-from fistful.sim.rules.moments import VERBS, EffectContext, Verb, falls, fire, run
+from fistful.sim.rules.enlisting import enlist
+from fistful.sim.rules.moments import EFFECT_HANDLERS, EffectContext, Verb, falls, fire, run
 from fistful.sim.rules.play import Play
 from fistful.sim.rules.prices import EXERTION_LIMIT
 from fistful.sim.rules.scope import Scope
@@ -24,7 +25,7 @@ _ENDLESS = ("ap", "movement")
 
 
 def verb(name: str) -> Callable[[Verb], Verb]:
-    return lambda function: VERBS.setdefault(name, function)
+    return lambda function: EFFECT_HANDLERS.setdefault(name, function)
 
 
 @verb("damage")
@@ -164,7 +165,7 @@ def _summon(play: Play, effect: Effect, context: EffectContext, scope: Scope, to
         play.emit(Remarked(bearer.name, text, context.cause))
     elif sheet and (cell := placement.nearest_free(state.board, wanted, {f.cell for f in state.standing()})):
         sheet = fresh_sheet(sheet, numbered_name(state, effect.summon), bearer.team, cell)
-        bring_in(play, enlisting.enlist(state.game, sheet, state.rules), bearer.name)
+        bring_in(play, enlist(state.game, sheet, state.rules), bearer.name)
 
 
 @verb("test")
@@ -186,7 +187,7 @@ def _test(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: 
 def _attack(play: Play, effect: Effect, context: EffectContext, scope: Scope, to: Fighter) -> None:
     assert effect.attack
     state, by = play.state, scope.who(effect.by)
-    for option in enlisting.weapon_options(state, by) if by.status is UP and by is not to else ():
+    for option in attack_options.weapon_options(state, by) if by.status is UP and by is not to else ():
         fits = fold(effect.attack) in (WEAPON, fold(option.name))
         in_reach = fits and state.board.reaches(by.cell, to.cell, option.near, option.far)
         if in_reach and (attack := attacks.free_attack(state, by, option, to)):

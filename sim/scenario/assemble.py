@@ -7,7 +7,7 @@ from typing import Any
 from attrs import evolve, field
 
 from fistful.sim.grid import Board, Grid, parse_label
-from fistful.sim.mechanics.reach import effects_of
+from fistful.sim.mechanics.in_play import effects_of
 from fistful.sim.model.commands import Act, AddFighter, Amend, Apply, Narrate, Remove
 from fistful.sim.model.scenario import Scenario, ScriptStep
 from fistful.sim.model.sheet import Rules, Sheet, StartingCondition

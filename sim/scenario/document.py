@@ -13,7 +13,7 @@ from ruamel.yaml.comments import CommentedMap
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
 
 from fistful.sim.grid import Grid
-from fistful.sim.mechanics import reach, scopes
+from fistful.sim.mechanics import in_play, vocabulary
 from fistful.sim.mechanics.definition_set import SECTIONS, Definitions
 from fistful.sim.mechanics.definitions import WEAPON
 from fistful.sim.mechanics.game_names import SITUATION
@@ -87,8 +87,8 @@ def _definitions(scenario: Scenario) -> dict[str, Any]:
     own = evolve(own, conditions=conditions, actions=actions)
     sheets = (*scenario.fighters, *scenario.templates.values())
     definitions = tuple(getattr(own, section) for section in SECTIONS)
-    named = set(reach.mentions((definitions, scenario.rules, scenario.library)))
-    others = {*scopes.RESERVED, *names.attributes, *names.of_a_fighter, *names.tracks, *own.number_names}
+    named = set(in_play.mentions((definitions, scenario.rules, scenario.library)))
+    others = {*vocabulary.RESERVED, *names.attributes, *names.of_a_fighter, *names.tracks, *own.number_names}
     others |= {*SITUATION, *names.facts, *names.step_values, *chain(*names.words_of.values())} - own.shadows
     read = {name.removeprefix("skills.") for kind, name in named if kind == "names" and name not in others}
     read = {name for name in read if "." not in name}

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from attrs import asdict, evolve
 from attrs.filters import exclude
 
-from fistful.sim.mechanics.reach import reach
+from fistful.sim.mechanics.in_play import reach
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.scenario.load import load_game_and_rules

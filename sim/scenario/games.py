@@ -11,7 +11,7 @@ from fistful.sim.mechanics.checking import Flaw, Severity
 from fistful.sim.mechanics.game_checking import GameChecker, game_faults, step_paths
 from fistful.sim.mechanics.game_file import GameFile
 from fistful.sim.mechanics.program import BadStep
-from fistful.sim.mechanics.scopes import Vocabulary
+from fistful.sim.mechanics.vocabulary import Vocabulary
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.bundled import bundled_games, bundled_name, find_file, names_a_file, read_named
 from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted

@@ -12,8 +12,8 @@ from fistful.sim.grid import BUILT_IN, Ground
 from fistful.sim.mechanics import definition_set, game_names
 from fistful.sim.mechanics.checking import Checker, Flaw, Severity, sheet_flaws
 from fistful.sim.mechanics.definitions import Action, Barrier, Condition, Moment, OwnTerrain, Trait
-from fistful.sim.mechanics.scopes import RESERVED, Vocabulary
 from fistful.sim.mechanics.sheet_names import formulas_of, left_to_formulas, with_formula_values
+from fistful.sim.mechanics.vocabulary import RESERVED, Vocabulary
 from fistful.sim.model.sheet import Rules, Sheet
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted

@@ -12,7 +12,7 @@ from typing import Any
 from attrs import evolve
 
 from fistful.sim.mechanics import checking, sheet_names
-from fistful.sim.mechanics.scopes import Vocabulary
+from fistful.sim.mechanics.vocabulary import Vocabulary
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import State
 from fistful.sim.rules import sheet_checks

@@ -11,7 +11,7 @@ from attrs import field
 
 from fistful.sim.grid import Cell, label, parse_label
 from fistful.sim.mechanics.game_file import parse_range
-from fistful.sim.mechanics.scopes import Undefined, Vocabulary
+from fistful.sim.mechanics.vocabulary import Undefined, Vocabulary
 from fistful.sim.model.formula import Formula, Table
 from fistful.sim.scenario.nodes import Misfit, Node, Report, quoted
 from fistful.sim.util import limits

@@ -6,7 +6,7 @@ from typing import Any
 from fistful.sim.games import DEFAULT
 from fistful.sim.mechanics.definitions import Effect
 from fistful.sim.mechanics.game_file import GameFile, StepKeys
-from fistful.sim.mechanics.scopes import WHEN, Vocabulary
+from fistful.sim.mechanics.vocabulary import WHEN, Vocabulary
 from fistful.sim.rules.game import Game
 from fistful.sim.scenario import bundled, layout, maps, measures, mechanics, scalars, script, shapes
 from fistful.sim.scenario.games import game_named

@@ -11,7 +11,7 @@ from fistful.sim.bots.autoplay import play_out, play_script
 from fistful.sim.engine.fight import Fight
 from fistful.sim.grid import Cell
 from fistful.sim.mechanics.definition_set import SECTIONS
-from fistful.sim.mechanics.reach import mentions, reach
+from fistful.sim.mechanics.in_play import mentions, reach
 from fistful.sim.mechanics.traits import actions_of
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter, State

@@ -9,7 +9,7 @@ from fistful.sim.model.effect_events import Tallied
 from fistful.sim.model.events import Mishap, Rolled, Source, Term
 from fistful.sim.rules.game import Game
 from fistful.sim.story import lines
-from fistful.sim.story.lines import Ink, Line, Part, detail, line, name, tell, tell_worded
+from fistful.sim.story.lines import Ink, Line, Span, detail, line, name, tell, tell_worded
 from fistful.sim.util.words import count, fold
 
 _READINGS = {SUM: "sum", HIGHEST: "highest", LOWEST: "lowest", SET: "largest set", SET_FACE: "face"}
@@ -44,10 +44,10 @@ def format_reading(value: int, reading: str, game: Game) -> str:
     return f"{_READINGS[reading]} {value}" if reading in _READINGS else f"{reading.replace('_', ' ')} {value}"
 
 
-def faces(rolled: Rolled) -> list[Part]:
+def faces(rolled: Rolled) -> list[Span]:
     if rolled.faces is None:
         return [(f"(counted, with {count(rolled.ones, 'one')})", Ink.FAINT)]
-    parts: list[Part] = []
+    parts: list[Span] = []
     for face in rolled.faces:
         ink = Ink.SUCCESS if face >= rolled.success_on else Ink.ONE if face == 1 else Ink.FAINT
         is_counted = rolled.success_on and rolled.reading not in _READINGS
@@ -62,7 +62,7 @@ def _rolled(event: Rolled, game: Game) -> Iterator[Line]:
     score = "" if speaks_for_itself else f" {format_reading(event.successes, event.reading, game)}"
     if score and event.reading == SET and event.faces:
         score += f", {format_reading(read_faces(SET_FACE, event.faces), SET_FACE, game)}"
-    result: list[str | Part] = [*faces(event), score] if event.dice else ["no roll"]
+    result: list[str | Span] = [*faces(event), score] if event.dice else ["no roll"]
     typed = (" (typed)" if event.source is Source.TYPED else "", Ink.FAINT)
     numbered = event.sides > 3 and all(1 <= face <= event.sides for face in event.faces or ())
     dice = _dice(event.dice, event.sides, numbered)
@@ -88,7 +88,7 @@ def _tallied(event: Tallied, game: Game) -> Iterator[Line]:
 @tell.register
 def _summed(event: Summed) -> Iterator[Line]:
     terms = event.terms if event.terms[1:] or total(event.terms) < event.value else ()
-    parts: list[str | Part] = [name(event.who), ", "] if event.who else []
+    parts: list[str | Span] = [name(event.who), ", "] if event.who else []
     parts += [
         f"{event.name.replace('_', ' ')}: {event.value}",
         lines.working(terms, event.value, signed=True),

@@ -6,7 +6,7 @@ from fistful.sim.grid import label
 from fistful.sim.mechanics.words import format_resource
 from fistful.sim.model import effect_events as ev
 from fistful.sim.model.state import Affliction, Clock
-from fistful.sim.story.lines import Ink, Line, Part, detail, format_sum, gm_line, line, name, tell, tells
+from fistful.sim.story.lines import Ink, Line, Span, detail, format_sum, gm_line, line, name, tell, tells
 from fistful.sim.util.words import count, listed
 
 _TIMES = {Clock.TURN: "this turn", Clock.FIGHT: "", Clock.RUN: "all run"}
@@ -28,13 +28,13 @@ def format_condition(condition: Affliction) -> str:
     return f"{condition.name}{stacks}{f' ({time})' if time else ''}"
 
 
-def _caused(cause: str | None, *parts: str | Part, tail: str = "", moment: bool = False) -> Line:
+def _caused(cause: str | None, *parts: str | Span, tail: str = "", moment: bool = False) -> Line:
     if cause is None:
         return gm_line(*parts, ".")
     return detail(*parts, f" from {cause}", (tail, Ink.FAINT), ".", moment=moment)
 
 
-def _by(cause: str | None, condition: str, *parts: str | Part) -> Line:
+def _by(cause: str | None, condition: str, *parts: str | Span) -> Line:
     """A change to a condition, with its cause unless that is the condition itself."""
     if cause is None:
         return gm_line(*parts, ".")
@@ -43,7 +43,7 @@ def _by(cause: str | None, condition: str, *parts: str | Part) -> Line:
 
 @tell.register
 def _acted(event: ev.Acted) -> Iterator[Line]:
-    parts: list[str | Part] = [name(event.who), f" uses {event.action}"]
+    parts: list[str | Span] = [name(event.who), f" uses {event.action}"]
     if event.cell:
         parts.append(f" at {label(event.cell)}")
     elif event.target and event.target != event.who:

@@ -28,13 +28,13 @@ class Ink(StrEnum):
     GM = "gm"
 
 
-Part = tuple[str, Ink]
+Span = tuple[str, Ink]
 E = TypeVar("E", bound=Event)
 
 
 @frozen
 class Line:
-    parts: tuple[Part, ...]
+    parts: tuple[Span, ...]
     depth: int
     """0 for a round, 1 for an action, 2 for its rolls and results."""
     moment: bool
@@ -49,20 +49,20 @@ class Line:
         return [text for text, ink in self.parts if ink is Ink.NAME]
 
 
-def line(*parts: str | Part, depth: int = 1, moment: bool = False) -> Line:
+def line(*parts: str | Span, depth: int = 1, moment: bool = False) -> Line:
     return Line(tuple((part, Ink.PLAIN) if isinstance(part, str) else part for part in parts), depth, moment)
 
 
-def detail(*parts: str | Part, moment: bool = False) -> Line:
+def detail(*parts: str | Span, moment: bool = False) -> Line:
     """A line under an action: one of its rolls or results."""
     return line(*parts, depth=2, moment=moment)
 
 
-def name(who: str) -> Part:
+def name(who: str) -> Span:
     return who, Ink.NAME
 
 
-def gm_line(*parts: str | Part) -> Line:
+def gm_line(*parts: str | Span) -> Line:
     return line(("GM: ", Ink.GM), *parts)
 
 
@@ -82,7 +82,7 @@ def format_sum(terms: Iterable[Term], *, value_first: bool = False, signed: bool
     return text or "nothing"
 
 
-def working(terms: Sequence[Term], least: int = 0, **how: bool) -> Part:
+def working(terms: Sequence[Term], least: int = 0, **how: bool) -> Span:
     """How a number came about, as ` = 3 + 2 net`. `how` is passed to `format_sum`."""
     floor = f" (never below {least})" * (total(terms) < least)
     return f" = {format_sum(terms, **how)}{floor}" if terms else "", Ink.FAINT

@@ -19,7 +19,7 @@ from fistful.sim.model.sheet import Mode
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Preview
 from fistful.sim.rules import answers, attacks, legality, reactions
-from fistful.sim.rules.aims import Plan, exchange_context, plan
+from fistful.sim.rules.action_checks import Plan, exchange_context, plan
 from fistful.sim.rules.context import AttackContext, attack_context
 from fistful.sim.rules.outcomes import Branch
 from fistful.sim.rules.outline import outline, program_of
@@ -150,7 +150,7 @@ def _rolled_so_far(context: AttackContext) -> Iterator[str]:
             yield f"{context.fighter(step.side).name}, {step.title}: {', '.join(told)}"
 
 
-_VERBS = {
+_HIT_WORDS = {
     Mode.GRAPPLE: ("take hold", "be held"),
     Mode.ESCAPE: ("break free", "lose the hold"),
     Mode.CONTEST: ("succeed", "give way"),
@@ -161,7 +161,7 @@ _VERBS = {
 def preview_attack(state: State, command: Command, context: AttackContext) -> Preview:
     """An attack, or an answer to the one that waits."""
     assert context.option
-    verbs = _VERBS.get(context.option.mode, ("hit", "be hit"))
+    verbs = _HIT_WORDS.get(context.option.mode, ("hit", "be hit"))
     attacker, target, verb, dice = context.fighter(ATTACKER), context.fighter(TARGET), verbs[0], ""
     if isinstance(command, Defend | Choose):
         question, waiting = answers.pending_question(state)

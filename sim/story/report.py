@@ -8,14 +8,14 @@ from fistful.sim.model.effect_events import PlaceReached
 from fistful.sim.model.events import TurnEnded
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Ending, State
-from fistful.sim.model.timeline import Step
+from fistful.sim.model.timeline import LogStep
 from fistful.sim.rules.game import Game
 from fistful.sim.story.cards import card, tracks_left
 from fistful.sim.story.lines import Ink, Line, line, name, tell_event
 from fistful.sim.util.words import count, printable
 
 
-def tell_step(step: Step, game: Game) -> list[Line]:
+def tell_step(step: LogStep, game: Game) -> list[Line]:
     """What happens as a turn starts or ends gets a line to stand under, as it follows from no action."""
     lines: list[Line] = []
     under: Line | None = None
@@ -33,7 +33,7 @@ def tell_step(step: Step, game: Game) -> list[Line]:
     return lines
 
 
-def story_text(steps: Iterable[Step], game: Game) -> str:
+def story_text(steps: Iterable[LogStep], game: Game) -> str:
     lines = ("  " * line.depth + line.text for step in steps for line in tell_step(step, game))
     return printable("\n".join(lines))
 
@@ -101,7 +101,7 @@ def outcome_lines(state: State) -> list[str]:
     return [verdict(state), *(f"  {row}" for row in columns(rows))]
 
 
-def fight_text(scenario: Scenario, seed: int, steps: Iterable[Step], state: State) -> str:
+def fight_text(scenario: Scenario, seed: int, steps: Iterable[LogStep], state: State) -> str:
     """The heading, the story of `steps`, and the outcome in `state`."""
     parts = "\n".join(heading(scenario, seed)), story_text(steps, state.game), "\n".join(outcome_lines(state))
     return printable("\n\n".join(filter(None, parts)))

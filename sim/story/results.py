@@ -10,9 +10,9 @@ from fistful.sim.model.attack_events import Struck
 from fistful.sim.model.effect_events import Hurt
 from fistful.sim.model.events import Event, Mishap, Rolled
 from fistful.sim.model.state import UP, State
-from fistful.sim.model.timeline import Step
+from fistful.sim.model.timeline import LogStep
 from fistful.sim.story import report, tell_event
-from fistful.sim.story.lines import Ink, Line, Part, line, name
+from fistful.sim.story.lines import Ink, Line, Span, line, name
 
 CLOSED, OPEN = "▸ ", "▾ "
 
@@ -23,7 +23,7 @@ class StoryLine(NamedTuple):
     """Whether it stays in sight beside the result of an attack."""
     result_of: tuple[str, str] | None = None
     """On a result: the attacker and the target."""
-    aside: tuple[Part, ...] = ()
+    aside: tuple[Span, ...] = ()
     """What it needs said when the dice are out of sight."""
 
 
@@ -34,7 +34,7 @@ def _is_damage_from(strike: Struck, event: Event) -> bool:
 def _result(strike: Struck, damage: int | None, health: str = "") -> StoryLine:
     """A team's view gives no name for a fighter who is out of sight."""
     who, target = (name(each) if each else "someone" for each in (strike.who, strike.target))
-    parts: list[str | Part] = [who, " hits " if strike.hit else " misses ", target]
+    parts: list[str | Span] = [who, " hits " if strike.hit else " misses ", target]
     if strike.hit and damage is not None:
         parts += [" for ", (str(damage), Ink.HARM if damage else Ink.PLAIN), f", {health}" if health else ""]
     return StoryLine(line(*parts), result_of=(strike.who, strike.target))
@@ -69,7 +69,7 @@ class _Hit:
     health: str
 
 
-def with_results(step: Step, state: State) -> list[StoryLine]:
+def with_results(step: LogStep, state: State) -> list[StoryLine]:
     """A step's lines, with a result for each attack. `state` goes from before the step to after it."""
     lines = [StoryLine(told, _matters(told)) for told in report.tell_step(step, state.game)]
     hits: dict[str, _Hit] = {}

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from fistful.sim.engine.choices import format_limits
-from fistful.sim.mechanics import program, reach, words
+from fistful.sim.mechanics import in_play, program, words
 from fistful.sim.mechanics.definition_set import Definitions
 from fistful.sim.mechanics.definitions import Action, Condition, OwnTerrain, Trait
 from fistful.sim.mechanics.traits import actions_of, active_traits
@@ -14,8 +14,8 @@ from fistful.sim.model.formula import NoValue
 from fistful.sim.model.sheet import AttackOption, Mode, Spell, Weapon
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.model.views import Section
+from fistful.sim.rules.attack_options import attack_options, weapon_options
 from fistful.sim.rules.context import AttackContext, attack_context
-from fistful.sim.rules.enlisting import attack_options, weapon_options
 from fistful.sim.rules.outline import defences, outline
 from fistful.sim.rules.scope import scope_of, turn_number
 from fistful.sim.rules.step_results import side_scope
@@ -168,7 +168,7 @@ def _own(state: State, fighter: Fighter, defined: Definitions) -> dict[str, list
         "Actions": [(action, ", ".join(format_limits(state, fighter, action))) for action in actions],
     }
     shown = [definition for entries in parts.values() for definition, _ in entries]
-    effects = (effect for definition in shown for effect in reach.effects_of(definition))
+    effects = (effect for definition in shown for effect in in_play.effects_of(definition))
     named = [name for effect in effects for name in (effect.apply, effect.terrain)]
     named += [each.aura.gives for each in shown if isinstance(each, Trait) and each.aura]
     caused = (defined.by_name.get(name) for name in dict.fromkeys(named) if name)

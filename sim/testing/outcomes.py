@@ -11,7 +11,8 @@ from fistful.sim.engine.forecasts import staged_attack_odds
 from fistful.sim.grid import label
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.rules import enlisting, stages
+from fistful.sim.rules import stages
+from fistful.sim.rules.attack_options import attack_options
 from fistful.sim.story.report import columns
 from fistful.sim.util.errors import FistfulError
 
@@ -51,7 +52,7 @@ def _alike(state: State) -> list[list[Fighter]]:
 
 
 def _attack_rows(state: State, attacker: Fighter, target: Fighter) -> Iterator[tuple[str, ...]]:
-    for name in (option.name for option in enlisting.attack_options(state, attacker)):
+    for name in (option.name for option in attack_options(state, attacker)):
         try:
             odds = staged_attack_odds(state, attacker.name, target.name, name)
         except FistfulError as error:

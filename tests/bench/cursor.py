@@ -35,7 +35,7 @@ async def cost(played, size, route):
     app._display = lambda _, update: update is not None and update.render_segments(app.console)
     async with app.run_test(size=size) as pilot:
         await pilot.pause()
-        view, times = app.screen.board.map, []
+        view, times = app.screen.panels.map, []
         for _ in range(ROUNDS):
             start = time.process_time()
             for step in islice(cycle(route), MOVES):

@@ -80,7 +80,7 @@ async def click_on(pilot, words):
 
 
 async def click_cell(pilot, cell):
-    view = pilot.app.screen.board.map
+    view = pilot.app.screen.panels.map
     await pilot.click(view, offset=offset_of(view, cell))
     await settle(pilot)
     return screen_text(pilot.app)

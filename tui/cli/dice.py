@@ -7,7 +7,7 @@ import click
 from fistful.sim.games import DEFAULT
 from fistful.sim.model.dice import Dice, ListedDice, fresh_seed, parse_faces
 from fistful.sim.model.events import Source
-from fistful.sim.model.timeline import Step
+from fistful.sim.model.timeline import LogStep
 from fistful.sim.rules.game import Game
 from fistful.sim.rules.plain_tests import LoneTest, lone_test
 from fistful.sim.scenario import doubts, load
@@ -70,5 +70,5 @@ def roll_command(as_json: bool, faces: str | None, seed: int | None, **what: Any
     if as_json:
         output.print_json({**fields, "seed": None if given else seed})
     else:
-        story = tell_step(Step(0, None, tuple(events)), game)
+        story = tell_step(LogStep(0, None, tuple(events)), game)
         output.say(*(line.text for line in story), *([] if given else [f"Seed {seed}."]))

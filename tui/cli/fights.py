@@ -16,7 +16,8 @@ from fistful.sim.engine.fight import Fight
 from fistful.sim.grid import label
 from fistful.sim.model.scenario import AfterScript, Scenario
 from fistful.sim.model.state import UP, Fighter, State
-from fistful.sim.rules import enlisting, movement, scope, stages
+from fistful.sim.rules import movement, scope, stages
+from fistful.sim.rules.attack_options import threatened_cells
 from fistful.sim.scenario import bundled, load
 from fistful.sim.story import report, sheets
 from fistful.sim.util.errors import FistfulError, InputError
@@ -103,7 +104,7 @@ def run_command(
 
 
 def _sheet_fields(state: State, fighter: Fighter) -> dict[str, Any]:
-    threatened = enlisting.threatened_cells(state, fighter) - {fighter.cell} if fighter.status is UP else ()
+    threatened = threatened_cells(state, fighter) - {fighter.cell} if fighter.status is UP else ()
     return {
         "team": fighter.team,
         "at": fighter.at,

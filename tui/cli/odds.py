@@ -7,7 +7,8 @@ import click
 
 from fistful.sim.engine.forecasts import staged_attack_odds
 from fistful.sim.lab.setup import Setup
-from fistful.sim.rules import enlisting, stages
+from fistful.sim.rules import stages
+from fistful.sim.rules.attack_options import attack_options
 from fistful.sim.util.errors import FistfulError
 from fistful.sim.util.keys import fields_of
 from fistful.sim.util.words import count, fold, match
@@ -71,7 +72,7 @@ def _attack(output: Output, scenario: str, overrides: tuple[str, ...], **attack:
     state = stages.opening_state(fights.changed_scenario(scenario, overrides))
     striker, struck = state.fighter(attack["attacker"]), state.fighter(attack["target"])
     odds = staged_attack_odds(state, **attack)
-    names = [option.name for option in enlisting.attack_options(state, striker)]
+    names = [option.name for option in attack_options(state, striker)]
     weapon = (match(using, names) or using) if using else names[0]
     action = f"attacks {struck.name} with {weapon}" if weapon in names else f"uses {weapon} on {struck.name}"
     answers = {"defence": defence, **choose}

@@ -13,7 +13,7 @@ from fistful.sim.model.dice import DiceWanted
 from fistful.sim.model.die import Shown
 from fistful.sim.model.events import Source
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.model.timeline import Step
+from fistful.sim.model.timeline import LogStep
 from fistful.sim.rules.game import Game
 from fistful.sim.story import Ink, line, tell_step
 from fistful.sim.util.errors import FistfulError, IllegalAction
@@ -30,7 +30,7 @@ _SOON = 0.001
 _Answers = tuple[Shown | None, ...]
 
 
-def format_steps(steps: Sequence[Step], game: Game) -> str:
+def format_steps(steps: Sequence[LogStep], game: Game) -> str:
     """The first thing that happened in some steps, and how many more there were."""
     first, *rest = steps[1:] if isinstance(steps[0].command, Include) and steps[1:] else steps
     if isinstance(first.command, EndTurn):
@@ -200,8 +200,8 @@ class SessionScreen(Page):
     def action_redo(self) -> None:
         self._go(self.session.redo, "Redone")
 
-    def _go(self, travel: Callable[[], list[Step]], done: str) -> None:
-        steps: list[Step] = []
+    def _go(self, travel: Callable[[], list[LogStep]], done: str) -> None:
+        steps: list[LogStep] = []
         self._guarded(lambda: steps.extend(travel()))
         if steps:
             self.report(f"{done}: {format_steps(steps, self.session.game)}.")

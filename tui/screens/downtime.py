@@ -19,7 +19,7 @@ from fistful.sim.engine.choices import downtime_forms, table_forms
 from fistful.sim.model.commands import NextFight
 from fistful.sim.model.events import Rolled
 from fistful.sim.model.state import UP, Fighter, State, Status
-from fistful.sim.model.timeline import Step
+from fistful.sim.model.timeline import LogStep
 from fistful.sim.model.views import Form
 from fistful.sim.rules.game import Game
 from fistful.sim.story import sheets, tell_step
@@ -264,7 +264,7 @@ class CampScreen(DowntimeScreen):
             self.refuse("The bots find nothing more to do.")
 
 
-def _beats(step: Step, game: Game) -> list[int]:
+def _beats(step: LogStep, game: Game) -> list[int]:
     """After each of a step's rolls, how many lines of its story are still to come."""
     ends = (index + 1 for index, event in enumerate(step.events[:-1]) if isinstance(event, Rolled))
     lines = len(tell_step(step, game))

@@ -12,7 +12,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from fistful.sim.model.state import State
-from fistful.sim.model.timeline import Step, Timeline
+from fistful.sim.model.timeline import LogStep, Timeline
 from fistful.sim.story import Ink, Line
 from fistful.sim.story.results import StoryLine, folded, with_results
 from fistful.tui.theme import Palette, blend, colours, team_style
@@ -131,7 +131,7 @@ class ResultLog(StoryLog):
         self._toggled: set[int] = set()
         self._attacks: list[int | None] = []
         self._first: int | None = None
-        self._told: list[tuple[Step, list[StoryLine]]] = []
+        self._told: list[tuple[LogStep, list[StoryLine]]] = []
         self._held_back = 0
 
     def __contains__(self, attack: object) -> bool:

@@ -19,7 +19,7 @@ from fistful.sim.mechanics.definitions import Action, Aim, AttackKind, Side
 from fistful.sim.model.commands import Act, Command
 from fistful.sim.model.sheet import AttackOption
 from fistful.sim.model.state import Status
-from fistful.sim.rules.aims import covered, ready_in, uses_left
+from fistful.sim.rules.action_checks import covered, ready_in, uses_left
 from fistful.sim.util import limits
 
 _STANDS, _SHOVED = 20, 4
@@ -108,7 +108,7 @@ TARGETS = 3
 """How many fighters it tries one action on."""
 CAUGHT = 6
 """The most fighters in an area whom it weighs. Its own side comes first."""
-Part = tuple[Unit, Trial, TrialValue]
+Exchange = tuple[Unit, Trial, TrialValue]
 """An action's exchange with one fighter."""
 
 
@@ -159,11 +159,11 @@ class ActionValues:
         side.sort(key=lambda each: (each.profile.life, not each.fighter.conditions))
         return side if action.target is Aim.ALLY else [*foes[:1], *side[:1], *foes[1:2], *side[1:]]
 
-    def _tried(self, way: Command, unit: Unit, place: Place | None = None) -> list[Part]:
+    def _tried(self, way: Command, unit: Unit, place: Place | None = None) -> list[Exchange]:
         found = self.values.tried(self.me.profile, way, None if unit is self.me else unit.profile, 0, place)
         return [(unit, *found)] if found else []
 
-    def _tried_in_this_fight(self, way: Command, unit: Unit, stands: Mask) -> list[Part]:
+    def _tried_in_this_fight(self, way: Command, unit: Unit, stands: Mask) -> list[Exchange]:
         """For what depends on more than a trial duel holds. Nothing is remembered."""
         (state, me), cast = self.cells.arrived(stands), dict.fromkeys((self.me, unit))
         fighters = [me, unit.fighter][: len(cast)]
@@ -235,7 +235,7 @@ class ActionValues:
         return 1 if any(menace(me, foe, 2) or menace(foe, me, 2) for foe in self.seen.foes) else weights.IDLE
 
     def _candidate(
-        self, command: Command, parts: list[Part], stands: Mask, action: Action | None
+        self, command: Command, parts: list[Exchange], stands: Mask, action: Action | None
     ) -> Candidate | None:
         """What the actor pays is counted once, however many `parts` there are."""
         if not parts:

@@ -10,8 +10,8 @@ from fistful.sim.bots.planner.situation import CLOSE, Situation, Unit
 from fistful.sim.grid import Mask
 from fistful.sim.model.commands import Command
 from fistful.sim.model.sheet import AttackOption, Targeting
+from fistful.sim.rules.attack_options import threatened_cells
 from fistful.sim.rules.context import as_if_in_reach
-from fistful.sim.rules.enlisting import threatened_cells
 from fistful.sim.rules.step_odds import step_odds
 
 LOOKED_INTO = 0.6

@@ -11,7 +11,8 @@ from fistful.sim.bots.planner.situation import CLOSE, Situation, Unit, has_arriv
 from fistful.sim.grid import BUILT_IN, Mask, Paths, Route, Terrain
 from fistful.sim.mechanics.definitions import Moment
 from fistful.sim.model.state import Fighter
-from fistful.sim.rules import aims, enlisting
+from fistful.sim.rules.action_checks import span
+from fistful.sim.rules.attack_options import threatened_cells
 
 Layer = list[tuple[Mask, float]]
 """Amounts for sets of cells. A cell has that of the first set that it is in, or else 0."""
@@ -159,14 +160,14 @@ class Positions:
         for action in profile.actions:
             if "push" in side_effects.of_action(action).verbs:
                 plain, diagonal = board.spread(board.marked([BUILT_IN[Terrain.CHASM]]))
-                cells = (plain | diagonal) & board.band(cell, 0, (speed or 0) + aims.span(action, None)[1])
+                cells = (plain | diagonal) & board.band(cell, 0, (speed or 0) + span(action, None)[1])
                 layer.append((cells, weights.SHOVED * self.life + seen.turn_harm(foe, self.me) / 2))
         return sorted(layer, key=itemgetter(1), reverse=True)
 
     def parting_blow(self, foe: Unit, start: Mask) -> Layer:
         """What it costs to leave a foe's reach, if `start` is within it."""
         seen = self.seen
-        zone = self.board.layout.mask(enlisting.threatened_cells(seen.state, foe.fighter))
+        zone = self.board.layout.mask(threatened_cells(seen.state, foe.fighter))
         threats = seen.threats(foe, self.me)
         blows = [harm[way.ap] for way, harm in threats if way.far <= CLOSE and way.ap < len(harm)]
         return [(~zone, -blows[0])] if blows and not (start & ~zone or foe.fighter.free_attack_used) else []

@@ -15,7 +15,8 @@ from fistful.sim.mechanics.traits import LASTING, ActiveTraits, actions_of, acti
 from fistful.sim.model.commands import Act
 from fistful.sim.model.sheet import AttackOption, Sheet
 from fistful.sim.model.state import UP, Affliction, Bonus, Clock, Fighter, State, copier
-from fistful.sim.rules import aims, enlisting, scope
+from fistful.sim.rules import action_checks, enlisting, scope
+from fistful.sim.rules.attack_options import attack_options
 from fistful.sim.rules.tracks import Wounds, health, marked, wounds_of
 from fistful.sim.util.words import fold
 
@@ -96,7 +97,7 @@ class Profile:
 
     @cached_property
     def options(self) -> tuple[AttackOption, ...]:
-        return enlisting.attack_options(self.table.blank, self.model)
+        return attack_options(self.table.blank, self.model)
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:
@@ -115,7 +116,7 @@ class Profile:
         """Those that could hurt an enemy without a weapon, each with its command and its range."""
         found = []
         for action in self.actions:
-            (near, far), area = aims.span(action, None), action.area
+            (near, far), area = action_checks.span(action, None), action.area
             is_for_allies = action.affects is Side.ALLIES if area else action.target in (Aim.SELF, Aim.ALLY)
             is_free = self.traits.bans.keys().isdisjoint(("act", fold(action.name)))
             is_harmful = action.attack is not AttackKind.WEAPON and of_action(action).verbs & _HARMFUL

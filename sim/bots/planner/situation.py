@@ -14,7 +14,7 @@ from fistful.sim.mechanics.traits import active_traits, own_traits
 from fistful.sim.model.scenario import Objective
 from fistful.sim.model.sheet import Spending, Tactic
 from fistful.sim.model.state import UP, Fighter, State
-from fistful.sim.rules.aims import ready_in, uses_left
+from fistful.sim.rules.action_checks import ready_in, uses_left
 
 CLOSE = 2
 """An attack that reaches no farther than this is stopped by the walls in its way."""

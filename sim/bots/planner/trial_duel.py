@@ -16,7 +16,8 @@ from fistful.sim.mechanics.traits import gear_traits
 from fistful.sim.model.commands import Act, Choose, Command
 from fistful.sim.model.sheet import AttackOption
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.rules import aims, attacks
+from fistful.sim.rules import attacks
+from fistful.sim.rules.action_checks import plan, span
 from fistful.sim.rules.context import as_if_in_reach
 from fistful.sim.rules.moments import fire
 from fistful.sim.rules.outcomes import outcomes
@@ -99,7 +100,7 @@ class TrialDuels:
     def span(self, actor: Profile, way: Way) -> tuple[int, int]:
         """The nearest and the farthest that it is aimed from."""
         if isinstance(way, Act) and (action := self._defined.actions[way.using]).target is not Aim.SELF:
-            return aims.span(action, next((each for each in actor.options if each.name == way.weapon), None))
+            return span(action, next((each for each in actor.options if each.name == way.weapon), None))
         return (way.near, way.far) if isinstance(way, AttackOption) else (0, 1)
 
     def _open_ground(self, cast: Cast, way: Way) -> Place:
@@ -194,7 +195,7 @@ def _playing(state: State, actor: Fighter, way: Any, target: Fighter, dice: int)
         aim = way.target or ("" if action.target is Aim.SELF else target.name)
         command = way.but(who=actor.name, target=aim, mp=dice)
         alone = action.spreads and not way.target
-        return against_one(state, aims.plan(state, actor, command), target.name) if alone else making(command)
+        return against_one(state, plan(state, actor, command), target.name) if alone else making(command)
     if isinstance(way, Choose):
         return making(way)
     if isinstance(way, Command):

@@ -18,7 +18,7 @@ from fistful.sim.lab.setup import Setup, team_named
 from fistful.sim.lab.study import PlainBatch, Study, Update, Updates
 from fistful.sim.lab.tweaks import Absent, First
 from fistful.sim.lab.workers import WorkerPool
-from fistful.sim.mechanics.reach import reach
+from fistful.sim.mechanics.in_play import reach
 from fistful.sim.model.sheet import Tactic
 from fistful.sim.util.errors import FistfulError, InputError, Problem
 from fistful.sim.util.words import count, listed

@@ -31,7 +31,7 @@ from fistful.sim.model.effect_events import Acted, Gained, Hurt, Shifted
 from fistful.sim.model.events import Event, Moved, Refreshed, Rolled
 from fistful.sim.model.sheet import Sheet
 from fistful.sim.model.state import Fighter, State
-from fistful.sim.model.timeline import Step, Timeline
+from fistful.sim.model.timeline import LogStep, Timeline
 from fistful.sim.model.win_chances import Chances
 from fistful.sim.story import Ink, Line, effects, line, tell_event, tell_step, verdict
 from fistful.sim.story.report import ground_facts
@@ -45,7 +45,7 @@ _ON_THE_CARD = ("HP", "MP", "AP", "guard", "wounds", "conditions", "numbers")
 _ABBREVIATIONS = ("hp", "mp", "ap", "tn")
 
 
-def _with_named_misses(step: Step) -> Iterator[Event]:
+def _with_named_misses(step: LogStep) -> Iterator[Event]:
     for event in step.events:
         yield event
         if isinstance(event, Struck) and not event.hit:
@@ -130,7 +130,7 @@ def _note(series: Series, step: int, value: Any) -> None:
         series.append((step, value))
 
 
-def _played(step: Step, state: State) -> dict[str, Any]:
+def _played(step: LogStep, state: State) -> dict[str, Any]:
     """Apply a step to the state, and give what the map draws of it."""
     action: dict[str, Any] = {}
     strikes: dict[str, tuple[str | None, int | None]] = {}
@@ -185,7 +185,7 @@ def _map(board: Board, rows: dict[str, int]) -> dict[str, Any]:
     return {"grid": board.grid, "rows": numbers, "legend": legend}
 
 
-def _touched(step: Step) -> list[str] | None:
+def _touched(step: LogStep) -> list[str] | None:
     """The fighters that a step may have changed, or None for any, so that a crowd is seldom searched."""
     names: list[str] = []
     for event in step.events:
@@ -206,7 +206,7 @@ class _Cast:
         """A fighter with one sheet and team, and a series of its cards that ends in None if it leaves."""
         self._playing: dict[str, tuple[Fighter, dict[str, Any]]] = {}
 
-    def record(self, step: Step, state: State) -> None:
+    def record(self, step: LogStep, state: State) -> None:
         touched = _touched(step)
         for name in {**self._playing, **state.fighters} if touched is None else touched:
             fighter, (known, role) = state.fighters.get(name), self._playing.get(name, (None, {}))

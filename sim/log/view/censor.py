@@ -40,7 +40,7 @@ from fistful.sim.model.hiding import attacker_in, hidden_after, hidden_at_first,
 from fistful.sim.model.scenario import Objective, Scenario
 from fistful.sim.model.sheet import Control, Rules, Sheet, Size
 from fistful.sim.model.state import UP, Affliction, Clock, Ending, Fighter, State, Status
-from fistful.sim.model.timeline import Step, Timeline
+from fistful.sim.model.timeline import LogStep, Timeline
 from fistful.sim.model.views import Card
 from fistful.sim.rules.stages import state_with
 from fistful.sim.story import Ink, Line, cards, line, tell, tell_event
@@ -113,11 +113,11 @@ class Censor:
         start = state_with(self._scenario, {})
         self._after.apply(start)
         self.timeline = Timeline(start)
-        self.latest = Step(0, None, ())
+        self.latest = LogStep(0, None, ())
         self._unsettled = True
         """Whether the `latest` step stopped short, at the decision of someone unseen."""
 
-    def take(self, step: Step) -> None:
+    def take(self, step: LogStep) -> None:
         state, self._events = self.state, []
         waited = state.pending, state.round, state.active
         unseen = state.decider is None or state.decider.name not in self.view
@@ -135,7 +135,8 @@ class Censor:
             return
         self._now, self._unsettled = now, bool(state.decider and state.decider.name not in self.view)
         self._after = self._numbering.shown(now)
-        self.latest = Step(len(self.timeline.steps), None, (*self._events, self._after.since(self._before)))
+        events = (*self._events, self._after.since(self._before))
+        self.latest = LogStep(len(self.timeline.steps), None, events)
 
     def _pass(self, event: Event) -> None:
         hidden = hidden_after(self._hidden, event, self.state)

@@ -18,7 +18,7 @@ from fistful.sim.model.events import Event
 from fistful.sim.model.scenario import Scenario
 from fistful.sim.model.state import UP, Bonus, Derived, Ending, Fighter, State
 from fistful.sim.model.views import Card
-from fistful.sim.rules.aims import covered
+from fistful.sim.rules.action_checks import covered
 from fistful.sim.rules.game import Game
 from fistful.sim.story import Line, sheets, tell
 from fistful.sim.story.cards import card, tracks_left

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from fistful.sim.mechanics.formula_words import format_amount, format_when
-from fistful.sim.mechanics.reach import effects_of
+from fistful.sim.mechanics.in_play import effects_of
 from fistful.sim.mechanics.words import explain
 from fistful.sim.model.formula import Formula
 from fistful.sim.scenario.games import game_named

@@ -14,7 +14,7 @@ from fistful.sim.engine.codec import Malformed, decode, encode
 from fistful.sim.grid.board import Ground
 from fistful.sim.lab.tweaks import Boost
 from fistful.sim.mechanics.definitions import Group, Moment, Role, Side
-from fistful.sim.mechanics.reach import reach
+from fistful.sim.mechanics.in_play import reach
 from fistful.sim.model.commands import Act, Amend, Apply, Paint
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import StartingCondition

@@ -13,7 +13,7 @@ from fistful.sim.mechanics.traits import forbidden
 from fistful.sim.model.commands import Act, EndTurn, Move
 from fistful.sim.model.state import UP, Fighter, State, Status
 from fistful.sim.model.views import Form
-from fistful.sim.rules import enlisting, movement
+from fistful.sim.rules import attack_options, movement
 from fistful.sim.story.sheets import explained
 from fistful.sim.util.errors import IllegalAction
 from fistful.sim.util.words import count, listed
@@ -55,7 +55,7 @@ class Pointer:
         """The enemies who threaten each cell."""
         found: dict[Cell, list[str]] = {}
         for enemy in self.state.enemies(self.me) if self.me else ():
-            for cell in enlisting.threatened_cells(self.state, enemy):
+            for cell in attack_options.threatened_cells(self.state, enemy):
                 found.setdefault(cell, []).append(enemy.name)
         return found
 
@@ -64,7 +64,7 @@ class Pointer:
         state, me = self.state, self.me
         if me is None or me.at is None:
             return Overlay()
-        threat = enlisting.threatened_cells(state, me)
+        threat = attack_options.threatened_cells(state, me)
         return Overlay(reach=movement.destinations(state, me), threat=threat, danger=self._threats)
 
     @cached_property

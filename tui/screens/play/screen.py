@@ -19,8 +19,8 @@ from fistful.sim.model.views import Form, targets
 from fistful.sim.story import previews, sheets
 from fistful.sim.util.errors import IllegalAction
 from fistful.tui.screens.play import words
-from fistful.tui.screens.play.board import AimView, PlayLayout, Replies, ResultView, Suggestion, view_of
 from fistful.tui.screens.play.controls import MENU, WHILE_BOTS_PLAY, Controls
+from fistful.tui.screens.play.panels import AimView, PlayLayout, Replies, ResultView, Suggestion, view_of
 from fistful.tui.screens.play.pointer import Pointer
 from fistful.tui.screens.type_ahead import Wanted
 from fistful.tui.session import Session
@@ -43,7 +43,7 @@ class PlayScreen(Controls):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.board = PlayLayout(self.story)
+        self.panels = PlayLayout(self.story)
         self.pointer = Pointer(session.state, playing=False)
         self._result_wanted = True
         session.unstarted &= session.runs_itself
@@ -54,7 +54,7 @@ class PlayScreen(Controls):
         """Words for the status line, and where the cursor was when they were said."""
 
     def compose(self) -> ComposeResult:
-        yield self.board
+        yield self.panels
 
     # Showing the fight
 
@@ -68,7 +68,7 @@ class PlayScreen(Controls):
             self._show_labels()
 
     def redraw(self) -> None:
-        session, state, board = self.session, self.state, self.board
+        session, state, board = self.session, self.state, self.panels
         deciding = not session.runs_itself
         self.pointer = Pointer(state, deciding and state.active is not None and state.pending is None)
         board.brief(words.briefing(state))
@@ -92,21 +92,21 @@ class PlayScreen(Controls):
         same_turn = was is not None and was[:3] == self._turn[:3] and was[3] <= self._turn[3]
         decider = state.decider
         if decider is not None and decider.at is not None and not (self.pointer.playing and same_turn):
-            self.board.map.move_cursor(decider.at)
+            self.panels.map.move_cursor(decider.at)
             other = state.fighters[state.active].at if state.active else None
             if other and state.board.distance(decider.at, other) <= _IN_ONE_VIEW:
-                self.board.map.follow(((decider.at[0] + other[0]) // 2, (decider.at[1] + other[1]) // 2))
+                self.panels.map.follow(((decider.at[0] + other[0]) // 2, (decider.at[1] + other[1]) // 2))
 
     @on(events.Resize)
     def _show_labels(self) -> None:
         """The title, the keys and the status line."""
-        self.board.title.update(words.title_text(self.session, self.app.size.width - 31), layout=False)
-        self.board.actions.show(*self._offered())
-        self.board.share_window()
+        self.panels.title.update(words.title_text(self.session, self.app.size.width - 31), layout=False)
+        self.panels.actions.show(*self._offered())
+        self.panels.share_window()
         self._point()
 
     def _offered(self) -> Iterator[Hint]:
-        session, panel = self.session, self.board.panel
+        session, panel = self.session, self.panels.panel
         if isinstance(panel, FormView | Suggestion):
             yield from panel.HINTS
         elif isinstance(panel, Replies):
@@ -115,7 +115,7 @@ class PlayScreen(Controls):
             yield from self.pointer.hints() if self.pointer.playing else self.watching_hints()
         if self.state.ended and not session.runs_itself:
             yield Hint("M", "Map" if panel else "Result", "result")
-        if panel is None and self.board.map.overflows:
+        if panel is None and self.panels.map.overflows:
             yield Hint("z", "Zoom", "zoom")
         if panel is None and not self.state.contested:
             yield Hint("S", "Scene", "scene")
@@ -128,7 +128,7 @@ class PlayScreen(Controls):
 
     def _point(self) -> None:
         """Show what the cursor is on. This runs on every move of it, so it does as little as it can."""
-        board, state = self.board, self.state
+        board, state = self.panels, self.state
         if board.map.cursor is None:
             return
         overlay, status = self.pointer.look(board.map.cursor)
@@ -169,18 +169,18 @@ class PlayScreen(Controls):
         return Text.assemble(heading(form.title), faint(aside))
 
     def on_descendant_focus(self) -> None:
-        if isinstance(self.board.panel, FormView):
+        if isinstance(self.panels.panel, FormView):
             self._point()
 
     def refuse(self, reason: str) -> None:
-        self.board.say(refused_text(reason))
-        if not self.board.status.display:
+        self.panels.say(refused_text(reason))
+        if not self.panels.status.display:
             super().refuse(reason)
 
     def report(self, news: str) -> None:
         """It stays on the status line until the cursor or the fight moves on."""
         self.show_state()
-        if not self.board.status.display:
+        if not self.panels.status.display:
             super().report(news)
         self._news = Text(one_line(news), colours().gm), self.cursor
         self._point()
@@ -194,14 +194,14 @@ class PlayScreen(Controls):
             return Wanted.NOW if not kept and (urgent or control) else Wanted.LATER
         if kept and (state.ended or session.runs_itself):
             return Wanted.NEVER
-        if isinstance(self.board.panel, Replies) and (kept or key.time < self.board.panel.asked_at):
-            answers = ("enter", "ctrl+q", *(form.key for form in self.board.panel.forms))
+        if isinstance(self.panels.panel, Replies) and (kept or key.time < self.panels.panel.asked_at):
+            answers = ("enter", "ctrl+q", *(form.key for form in self.panels.panel.forms))
             return Wanted.NOW if key.key in answers else Wanted.LATER
         return Wanted.NOW
 
     @property
     def cursor(self) -> Cell:
-        return self.board.map.cursor or (0, 0)
+        return self.panels.map.cursor or (0, 0)
 
     @property
     def subject(self) -> Fighter:
@@ -213,12 +213,12 @@ class PlayScreen(Controls):
 
     def on_map_view_cursor_moved(self) -> None:
         self._news = None
-        if isinstance(self.board.panel, AimView):
-            self.board.panel.pick(self.cursor, None)
+        if isinstance(self.panels.panel, AimView):
+            self.panels.panel.pick(self.cursor, None)
         self._point()
 
     def on_map_view_selected(self, message: MapView.Selected) -> None:
-        cell, pointer, panel = message.cell, self.pointer, self.board.panel
+        cell, pointer, panel = message.cell, self.pointer, self.panels.panel
         fighter, enemy = pointer.fighter_at(cell), pointer.enemy_at(cell)
         attack, can_move = enemy and pointer.attack_on(enemy.name), cell in pointer.overlay.reach
         if self.session.unstarted:
@@ -249,15 +249,15 @@ class PlayScreen(Controls):
 
     def on_roster_picked(self, message: Roster.Picked) -> None:
         fighter = self.state.fighters[message.name]
-        if isinstance(self.board.panel, FormView):
-            self.board.panel.pick(fighter.at, fighter)
+        if isinstance(self.panels.panel, FormView):
+            self.panels.panel.pick(fighter.at, fighter)
         elif fighter.at is None or fighter.at == self.cursor:
             self.action_sheet(fighter.name)
         else:
             self._point_at(fighter.at)
 
     def _point_at(self, cell: Cell) -> None:
-        self.board.map.move_cursor(cell)
+        self.panels.map.move_cursor(cell)
         self._point()
 
     def action_next_fighter(self, by: int) -> None:
@@ -269,25 +269,25 @@ class PlayScreen(Controls):
             self._point_at(cells[(now + by) % len(cells)])
 
     def action_zoom(self) -> None:
-        self.board.map.action_zoom()
-        self.board.share_window()
+        self.panels.map.action_zoom()
+        self.panels.share_window()
 
     def action_dice(self) -> None:
-        self.board.story.toggle_all()
+        self.panels.story.toggle_all()
 
     def action_result(self) -> None:
         self._result_wanted = not self._result_wanted
         self.redraw()
 
     def action_gm(self, entry: int | None = None) -> None:
-        if isinstance(self.board.panel, ResultView):  # the GM reads cells off the map
+        if isinstance(self.panels.panel, ResultView):  # the GM reads cells off the map
             self.action_result()
         super().action_gm(entry)
 
     # Actions
 
     def on_key(self, event: events.Key) -> None:
-        own_keys = {*WHILE_BOTS_PLAY, *(hint.key for hint in self.board.actions.hints), "/"}
+        own_keys = {*WHILE_BOTS_PLAY, *(hint.key for hint in self.panels.actions.hints), "/"}
         if self.session.unstarted and event.is_printable and event.character not in own_keys:
             event.prevent_default()
             self.action_pause()
@@ -307,7 +307,7 @@ class PlayScreen(Controls):
     async def action_suggest(self) -> None:
         if self.pointer.playing:
             panel = Suggestion(self.state)
-            self.board.map.move_cursor(panel.end)
+            self.panels.map.move_cursor(panel.end)
             await self._open(panel)
         else:
             self.refuse("a turn can be suggested only on a person's turn")
@@ -327,33 +327,33 @@ class PlayScreen(Controls):
 
     def _open(self, panel: Form | Suggestion | None) -> AwaitMount:
         self._news = None
-        mounted = self.board.set_panel(view_of(self.state, panel) if isinstance(panel, Form) else panel)
+        mounted = self.panels.set_panel(view_of(self.state, panel) if isinstance(panel, Form) else panel)
         self._show_labels()
         return mounted
 
     def on_form_view_changed(self, message: FormView.Changed) -> None:
-        panel = self.board.panel
+        panel = self.panels.panel
         if isinstance(panel, FormView) and (field := aiming.target_field(panel.form)):
             target = self.state.fighters.get(getattr(message.command, field.field, ""))
             if target is not None and target.at is not None:
                 self._point_at(target.at)
         elif isinstance(panel, AimView) and panel.cell in self.state.board:
             self._point_at(panel.cell)
-        self.board.share_window()
+        self.panels.share_window()
         self._point()
 
     def on_form_view_submitted(self, message: FormView.Submitted) -> None:
-        if message.source is self.board.panel:
+        if message.source is self.panels.panel:
             self.decide(message.command)
 
     def action_confirm(self) -> None:
-        if isinstance(self.board.panel, FormView | Replies):
-            self.board.panel.action_submit()
-        elif isinstance(self.board.panel, Suggestion):
-            first, *rest = self.board.panel.steps
+        if isinstance(self.panels.panel, FormView | Replies):
+            self.panels.panel.action_submit()
+        elif isinstance(self.panels.panel, Suggestion):
+            first, *rest = self.panels.panel.steps
             fitting = takewhile(lambda step: step.fits(self.state), rest)
             self.decide(first.command, (step.command for step in fitting))
 
     def action_cancel(self) -> None:
-        if isinstance(self.board.panel, FormView | Suggestion):
+        if isinstance(self.panels.panel, FormView | Suggestion):
             self._open(None)

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from fistful.sim.model.events import FightBegan, RoundStarted, TurnStarted
 from fistful.sim.model.state import State
-from fistful.sim.model.timeline import Step
+from fistful.sim.model.timeline import LogStep
 from fistful.sim.rules.game import Game
 from fistful.sim.story import Ink, Line, line, tell_step
 from fistful.tui.theme import blend, colours
@@ -29,7 +29,7 @@ def neighbour(marks: Sequence[int], step: int, way: int) -> int | None:
 class StepIndex:
     """A long log takes seconds to tell, so it is read a stretch at a time, between frames."""
 
-    def __init__(self, steps: Sequence[Step], game: Game) -> None:
+    def __init__(self, steps: Sequence[LogStep], game: Game) -> None:
         self._game = game
         self.steps = steps
         self.turns: list[int] = []

@@ -9,7 +9,7 @@ from fistful.sim.model.attack_events import Struck
 from fistful.sim.model.effect_events import Shifted
 from fistful.sim.model.events import Moved
 from fistful.sim.model.state import State
-from fistful.sim.model.timeline import Step
+from fistful.sim.model.timeline import LogStep
 from fistful.sim.story import verdict
 from fistful.tui.screens.page import Page
 from fistful.tui.screens.reading import HelpScreen
@@ -25,7 +25,7 @@ class ReplayMap(MapView, can_focus=False):
 
     state: State
 
-    def show_step(self, step: Step, state: State) -> None:
+    def show_step(self, step: LogStep, state: State) -> None:
         moves = [event for event in step.events if isinstance(event, Moved | Walked | Shifted)]
         self.show(state, Overlay(path={cell for move in moves for cell in move.path}))
         self.state, self.cursor = state, None
@@ -56,7 +56,7 @@ class Viewer(Page):
         self.map, self.roster, self._legend = ReplayMap(), Roster(), Legend()
         self.field, self.titlebar = Vertical(self.map, self._legend, id="field"), Static(classes="titlebar")
 
-    def show_step(self, step: Step, state: State, selected: str | None) -> None:
+    def show_step(self, step: LogStep, state: State, selected: str | None) -> None:
         self.state = state
         self.map.show_step(step, state)
         self._legend.show(state.board)

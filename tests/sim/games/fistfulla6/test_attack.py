@@ -1,7 +1,7 @@
 import pytest
 
 from fistful.sim.model.commands import Attack
-from fistful.sim.rules.enlisting import threatened_cells
+from fistful.sim.rules.attack_options import threatened_cells
 from tests.helpers import events, story
 from tests.sim.arena import GEAR, attack, bout, pools, refuses, step, track
 

@@ -125,7 +125,7 @@ async def test_a_scrollbar_never_cuts_a_number_short(open_app):
     session = yard(CLOSE, "fighters.ann.wounds.lethal=10", "fighters.bor.wounds.lethal=4")
     async with open_app(playing(session), size=(80, 20)) as pilot:
         shown = await press(pilot, "e")
-        assert pilot.app.screen.board.roster.show_vertical_scrollbar
+        assert pilot.app.screen.panels.roster.show_vertical_scrollbar
         assert " 8/18" in shown
 
 

@@ -28,7 +28,7 @@ def crowd(grid):
 @pytest.mark.parametrize("grid", ["square", "hex"])
 async def test_a_large_window_is_mostly_map_and_a_form_does_not_move_it(open_app, grid):
     async with open_app(playing(crowd(grid)), size=(140, 42), outlined=False) as pilot:
-        view = pilot.app.screen.board.map
+        view = pilot.app.screen.panels.map
         corner = offset_of(view, (19, 13))
         assert view.virtual_size.area > 0.4 * 140 * 42
         assert (view.max_scroll_x, view.max_scroll_y) == (0, 0)
@@ -98,7 +98,7 @@ async def test_a_wizard_s_keys_all_show_and_take_no_spare_line(open_app, size, r
     async with open_app(playing(Session.start("troll-bridge", 1, changes)), size=size) as pilot:
         shown = await press(pilot)
         assert ("D Dice" in shown, "/ All" in shown) == (True, True)
-        assert pilot.app.screen.board.actions.size.height == rows
+        assert pilot.app.screen.panels.actions.size.height == rows
         assert "Your turn." in shown
 
 

@@ -62,7 +62,7 @@ async def test_own_actions_show_their_cost_their_uses_and_why_they_are_refused(o
 async def test_an_area_is_aimed_by_arrows_label_or_mouse_and_drawn_first(open_app, game):
     session = cave(*game)
     async with open_app(playing(session)) as pilot:
-        view = pilot.app.screen.board.map
+        view = pilot.app.screen.panels.map
         shown = await press(pilot, "1")
         assert view.cursor == parse_label("F2"), "the one cell that takes in both enemies and no friend"
         assert view.overlay.area == cells("E1 F1 G1 E2 F2 G2 E3 F3 G3")
@@ -88,7 +88,7 @@ async def test_a_preview_gives_the_chance_of_each_condition_and_the_spared_are_n
             pilot, "1"
         )
         await press(pilot, "escape", "2")
-        area = pilot.app.screen.board.map.overlay.area
+        area = pilot.app.screen.panels.map.overlay.area
         assert (cells("E1 E3") <= area, cells("A1 D1") & area) == (True, set())
 
 

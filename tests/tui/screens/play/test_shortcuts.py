@@ -28,7 +28,7 @@ async def test_a_distant_enemy_is_attacked_with_the_dice_and_three_more_keys(ope
         before = session.state.copy()
         shown = await press(pilot, "tab")
         assert f"Enter moves to C1 and rolls at once. Attack: {chance_to_hit(5, 5)} to hit" in shown
-        assert list(pilot.app.screen.board.map.overlay.path) == [(1, 0), (2, 0)]
+        assert list(pilot.app.screen.panels.map.overlay.path) == [(1, 0), (2, 0)]
         assert "Esc Take it back" in await press(pilot, "enter")
         assert "Taken back: ann moves to C1 (cost 2), and 1 step after it." in await press(pilot, "escape")
         assert session.state == before
@@ -113,7 +113,7 @@ async def test_a_bundled_hex_map_shows_whole_even_at_a_choice_of_defence(open_ap
         "spear-and-sword", 1, ["fighters.swordsman.at=D4", "fighters.spearman.initiative=30"]
     )
     async with open_app(playing(session)) as pilot:
-        view = pilot.app.screen.board.map
+        view = pilot.app.screen.panels.map
         for keys in ((), ("a",), ("escape", "e")):
             shown = await press(pilot, *keys)
             assert (view.max_scroll_y, view.max_scroll_x, "\n8 " in shown) == (0, 0, True)

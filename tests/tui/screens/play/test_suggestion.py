@@ -13,7 +13,7 @@ async def test_a_turn_is_drawn_then_played_and_undone_as_one(open_app):
     session.always_best.add("bor")
     async with open_app(playing(session)) as pilot:
         shown = await press(pilot, "P")
-        panel = pilot.app.screen.board.panel
+        panel = pilot.app.screen.panels.panel
         steps = [step.command for step in panel.steps]
         assert "A turn for ann" in shown and "1 Move to" in shown and "2 Sword on bor" in shown
         assert steps[0].to in panel.overlay.path and panel.overlay.area == {(3, 1)}

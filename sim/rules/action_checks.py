@@ -13,7 +13,7 @@ from fistful.sim.model.events import Term
 from fistful.sim.model.formula import Formula
 from fistful.sim.model.sheet import AttackOption, Mode
 from fistful.sim.model.state import Fighter, PendingAction, State, Status
-from fistful.sim.rules import attacks, enlisting, legality, moments, movement, prices
+from fistful.sim.rules import attack_options, attacks, legality, moments, movement, prices
 from fistful.sim.rules.context import AttackContext, attack_context
 from fistful.sim.rules.scope import Scope
 from fistful.sim.util import limits
@@ -115,7 +115,7 @@ def action_context(
 
 
 def weapon_of(state: State, underway: PendingAction) -> AttackOption | None:
-    options = enlisting.weapon_options(state, state.fighters[underway.who]) if underway.weapon else ()
+    options = attack_options.weapon_options(state, state.fighters[underway.who]) if underway.weapon else ()
     return next((each for each in options if each.name == underway.weapon), None)
 
 
@@ -184,7 +184,7 @@ def options_for(
         if weapon:
             raise IllegalAction(f"{action.name} takes no weapon")
         return [None]
-    options = {option.name: option for option in enlisting.weapon_options(state, actor)}
+    options = {option.name: option for option in attack_options.weapon_options(state, actor)}
     if weapon:
         known_name(weapon, options, f"{action.name}: {actor.name} has no weapon")
     if not options:
