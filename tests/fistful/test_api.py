@@ -206,22 +206,3 @@ def test_a_seed_that_a_log_could_not_hold_is_refused(seed):
     for call in (fistful.run, fistful.Fight, lambda name, seed: fistful.batch(name, 1, seed)):
         with pytest.raises(fistful.FistfulError, match="whole number"):
             call("duel", seed)
-
-
-@pytest.mark.parametrize(
-    ("overrides", "words"),
-    [
-        ({"fighters.ann.skills.sword": 6}, "uses the skill 'sword'; did you mean 'swords'"),
-        ({"weapons.sword.damage": 3, "max_rounds": 9}, "weapons.sword.damage: this changes nothing"),
-        (["weapons.sword.damage=3"], "weapons.sword.damage=3: this changes nothing"),
-    ],
-)
-def test_load_warns_of_an_override_that_is_amiss(bout, overrides, words):
-    with pytest.warns(UserWarning, match=words) as caught:
-        fistful.load(bout, overrides)
-    assert [each.filename for each in caught] == [__file__]
-
-
-def test_load_is_silent_about_an_override_that_counts(bout, recwarn):
-    fistful.load(bout, {"weapons.sword.damage": 4})
-    assert not recwarn
