@@ -94,8 +94,8 @@ _Way = tuple[_Values, _Consequences, bool]
 class _Spread:
     """The ways so far. Equal spreads are one object, so that attacks with like dice share their work."""
 
-    ways: tuple[_Way, ...]
-    chances: Sequence[float]
+    ways: Iterable[_Way]
+    chances: Iterable[float]
     exact: bool
 
     def items(self) -> Iterable[tuple[_Way, float]]:
@@ -141,9 +141,10 @@ def _soonest_first(steps: Sequence[Step], of_traits: frozenset[str]) -> list[Ste
 @lru_cache(maxsize=512)
 def _plan(
     steps: tuple[Step, ...], wanted: frozenset[str], modified: frozenset[str], kinds: _Kinds
-) -> tuple[_Stage, ...]:
+) -> list[tuple[_Stage, ...]]:
+    """The stages in groups, each of a step and the plain sums that follow it. Only a group's end is kept."""
     kept = wanted | {DEFENCE, DEFENCE_WEAPON, DEFENCE_BOUGHT, DEFENCE_PAID}
-    live, stages = set(kept), []
+    live, groups, following = set(kept), list[tuple[_Stage, ...]](), tuple[_Stage, ...]()
     for step in reversed(_soonest_first(steps, wanted | modified)):
         defined, reads = _defines(step, live), step.program.reads[step.place]
         spends = step.takes_bought and ConsequenceKind.BONUSES_SPENT in kinds
@@ -154,11 +155,13 @@ def _plan(
             is_plain = step.is_arithmetic and step.name not in modified
             touched = frozenset([*reads, *defined, step.name, *(() if is_plain else kept)])
             table = is_plain and (step, touched.intersection(live), touched & wanted)
-            stages.append(_Stage(step, touched, frozenset(live), wanted, kinds, table))
+            following = (_Stage(step, touched, frozenset(live), wanted, kinds, table), *following)
+            if not is_plain:
+                groups, following = [following, *groups], ()
             if not (step.guards or step.when or step.verb in ("reroll", "ask")):
                 live -= defined - kept
             live |= reads
-    return tuple(reversed(stages))
+    return [following, *groups] if following else groups
 
 
 @lru_cache(maxsize=1024)
@@ -286,19 +289,22 @@ def _shared(context: AttackContext, ways: Mapping[_Way, float], exact: bool) -> 
     return spread
 
 
-def _advance(key: tuple[_Stage, Policy, int, _Spread], context: AttackContext) -> _Spread:
-    how, spread = key[:3], key[3]
-    try:
-        return _shared(context, _Advance(*how, context).exactly(spread), spread.exact)
-    except TooManyWays:
-        return _shared(context, _Advance(*how, context).by_samples(spread), False)
+def _advance(key: tuple[tuple[_Stage, ...], Policy, int, _Spread], context: AttackContext) -> _Spread:
+    stages, policy, most, spread = key
+    for stage in stages:
+        try:
+            ways, exact = _Advance(stage, policy, most, context).exactly(spread), spread.exact
+        except TooManyWays:
+            ways, exact = _Advance(stage, policy, most, context).by_samples(spread), False
+        spread = _Spread(ways.keys(), ways.values(), exact)
+    return _shared(context, ways, exact)
 
 
 def _follow(key: tuple[Any, ...], context: AttackContext) -> StepOdds:
     program, start, end, wanted, kinds, policy, most, values, _ = key
     traced, spread = context.state.scenario.traced, _shared(context, {(values, (), False): 1.0}, True)
-    for stage in _plan(program.steps[start:end], wanted, context.state.mechanics.modified, kinds):
-        spread = traced.get((stage, policy, most, spread), context, _advance, (STEP_VALUE,))
+    for stages in _plan(program.steps[start:end], wanted, context.state.mechanics.modified, kinds):
+        spread = traced.get((stages, policy, most, spread), context, _advance, (STEP_VALUE,))
     ends: dict[_Way, float] = defaultdict(float)
     for (known, consequences, missed), chance in spread.items():
         ends[frozenset(pair for pair in known if pair[0] in wanted), consequences, missed] += chance

@@ -4,6 +4,7 @@ The dice runner is in `play`, and the odds runner in `step_odds`.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from attrs import evolve, field
@@ -130,7 +131,9 @@ def _dice_key(layers: Sequence[DiceKeys], name: str) -> Any:
 
 
 def _faces_where(scope: Scope, formula: Formula | None, faces: Iterable[int]) -> frozenset[int]:
-    return frozenset(face for face in faces if formula and scope.having({"face": face}).holds(formula))
+    if formula is None:
+        return frozenset()
+    return frozenset(face for face in faces if scope.having({"face": face}).holds(formula))
 
 
 def _totals(die: Die) -> Iterable[int]:
@@ -138,7 +141,7 @@ def _totals(die: Die) -> Iterable[int]:
 
 
 def _die(scope: Scope, layers: Sequence[DiceKeys], modified_by: Scope | None) -> Die:
-    shape = next((keys for keys in layers if keys.faces or keys.sides), DiceKeys())
+    shape = next((keys for keys in layers if keys.faces or keys.sides), layers[0])
     sides = max(1, min(limits.SIDES, scope.amount(shape.sides))) if shape.sides else 6
     faces = shape.faces or tuple(range(1, sides + 1))
     needed = _dice_key(layers, "success_on")
@@ -162,12 +165,14 @@ def _die(scope: Scope, layers: Sequence[DiceKeys], modified_by: Scope | None) ->
     return evolve(die, counts=weights) if weights else die
 
 
+@lru_cache(maxsize=256)
 def _kinds(step: Step) -> dict[str, DiceKind]:
     kinds = step.keys.kinds or {"": step.keys.dice or Formula("0")}
     return {name: DiceKind(dice=each) if isinstance(each, Formula) else each for name, each in kinds.items()}
 
 
-def _read_of(step: Step, names: Iterable[str]) -> list[str]:
+@lru_cache(maxsize=256)
+def _read_of(step: Step, names: frozenset[str]) -> list[str]:
     prefix = f"{step.name}."
     return sorted(name.removeprefix(prefix) for name in names if name.startswith(prefix))
 
@@ -310,7 +315,9 @@ def _offer(step: Step, scope: Scope, name: str, value: int | str, option: Option
             return Offer(name, value, refusal=f"has both hands on the {gripped}, and cannot {name}")
         kind = "melee weapon" if "target.weapon.ranged" in option.weapon.names else "weapon"
         return Offer(name, value, refusal=f"has no {kind} to {name} with")
-    pools = {each: _option_pool(step, scope, name, each) if option.dice else None for each in weapons}
+    is_undefended = scope.context.best_case and step.name == DEFENCE and NONE in step.keys.options
+    is_rolled = option.dice and not is_undefended
+    pools = {each: _option_pool(step, scope, name, each) if is_rolled else None for each in weapons}
     return max((Offer(name, value, tuple(cost), *armed) for armed in pools.items()), key=_size)
 
 
