@@ -76,7 +76,8 @@ def check_fighters(fighters: Sequence[Fighter], state: State) -> None:
 
 @cache
 def _fields_that_name(kind: Any) -> tuple[str, ...]:
-    return tuple(field.name for field in fields(kind) if field.name in ("who", "target", "attacker", "by"))
+    """Not `by`, which may credit a fighter who has been removed, or who was in an earlier fight."""
+    return tuple(field.name for field in fields(kind) if field.name in ("who", "target", "attacker"))
 
 
 def _check_before(event: ev.Event, state: State) -> None:
