@@ -113,7 +113,7 @@ def exchange(play: Play, context: AttackContext, answer: StepResult | None = Non
     """
     game, option, asked = play.state.game, context.option, play.state.pending
     assert option
-    if (program := option.program or (game.attack if option.is_attack else game.opposed)) is None:
+    if (program := game.steps_of(option)) is None:
         verdict = plain_tests.opposed_tests(play, context)
     else:
         start = 0

@@ -19,7 +19,7 @@ from fistful.sim.model.commands import Attack, Command
 from fistful.sim.model.dice import INITIATIVE
 from fistful.sim.model.events import Event
 from fistful.sim.model.formula import Formula
-from fistful.sim.model.sheet import Rules, Sheet
+from fistful.sim.model.sheet import AttackOption, Rules, Sheet
 from fistful.sim.model.state import Fighter, State
 from fistful.sim.rules.game_part import GamePart
 from fistful.sim.util.memo import Memo
@@ -119,6 +119,10 @@ class Game:
     def only_d6(self) -> bool:
         """Whether every die in it is an ordinary one."""
         return self.dice_shapes == {((), 6)}
+
+    def steps_of(self, option: AttackOption) -> Program | None:
+        """None for an opposed roll that the game has no steps for."""
+        return option.program or (self.attack if option.is_attack else self.opposed)
 
     def house_rule(self, rules: Rules, formula: Formula | None) -> int:
         """A formula of the file that reads only house rules. It is 0 if the file leaves it out."""

@@ -52,7 +52,7 @@ def outline(context: AttackContext, program: Program | None = None, settled: boo
 def program_of(context: AttackContext) -> Program:
     """The steps that the attack, the opposed roll or the test in hand goes by."""
     game, option = context.state.game, context.option
-    return (option and (option.program or (game.attack if option.is_attack else game.opposed))) or game.test
+    return (option and game.steps_of(option)) or game.test
 
 
 def against_nobody(state: State, fighter: Fighter) -> AttackContext:

@@ -40,6 +40,10 @@ def owed(role: str, resource: str) -> str:
     return f"owed.{role}.{resource}"
 
 
+def is_owed(name: str) -> bool:
+    return name.startswith("owed.")
+
+
 @define(eq=False)
 class Scope:
     """Gives a formula its names. A bare name is the `bearer`'s."""

@@ -22,7 +22,7 @@ from fistful.sim.rules.context import ROLE_OF_SIDE, AttackContext
 from fistful.sim.rules.probes import OPTION, STEP_VALUE, read_still_to_act
 from fistful.sim.rules.roll_odds import NEGLIGIBLE, TooManyWays, roll_odds
 from fistful.sim.rules.rolls import ADDED, FACES, Roll, Shown, throw
-from fistful.sim.rules.scope import DEFENCE_BOUGHT, DEFENCE_PAID, DEFENCE_WEAPON, owed
+from fistful.sim.rules.scope import DEFENCE_BOUGHT, DEFENCE_PAID, DEFENCE_WEAPON, is_owed, owed
 from fistful.sim.rules.step_results import Offer, Question, answered, last_step, side_scope, step_result
 from fistful.sim.util import limits
 from fistful.sim.util.classes import define, frozen
@@ -229,7 +229,7 @@ class _Advance:
     def _sorted(self, spread: _Spread) -> tuple[_Values, _Values, _Values]:
         """The values that the step touches, the others that go on, and the others that outlast a miss."""
         pairs = frozenset[Any]().union(*[way[0] for way in spread.ways])
-        touched = frozenset([each for each in pairs if each[0] in self._stage.touched or _is_owed(each[0])])
+        touched = frozenset([each for each in pairs if each[0] in self._stage.touched or is_owed(each[0])])
         return touched, self._kept(pairs - touched, False), self._kept(pairs - touched, True)
 
     def _onward(self, touched: _Values, most: int) -> Iterator[tuple[_Way, float]]:
@@ -271,11 +271,7 @@ class _Advance:
         """Those that are still to be read."""
         if missed:
             return frozenset([pair for pair in pairs if pair[0] in self._stage.wanted])
-        return frozenset([pair for pair in pairs if pair[0] in self._stage.live or _is_owed(pair[0])])
-
-
-def _is_owed(name: str) -> bool:
-    return name.startswith("owed.")
+        return frozenset([pair for pair in pairs if pair[0] in self._stage.live or is_owed(pair[0])])
 
 
 def _shared(context: AttackContext, ways: Mapping[_Way, float], exact: bool) -> _Spread:
