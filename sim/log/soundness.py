@@ -112,7 +112,7 @@ def _check_after(event: ev.Event, state: State) -> None:
             _known(state, *state.order, *state.queue)
         case ev.FighterAdded():
             check_fighters([event.fighter], state)
-            _known(state, *state.order, *state.queue)
+            _known(state, event.by, *state.order, *state.queue)
         case ev.FightBegan() | ev.Cued():
             check_fighters(getattr(event, "fighters", ()), state)
             _within("script steps left", state.script_left, 0, len(state.scenario.script))

@@ -3,12 +3,12 @@
 import pytest
 
 from fistful.sim.log.export import FORMATS, RECAPS
-from fistful.sim.log.reader import read_log
+from fistful.sim.log.reader import DamagedLog, read_log
 from fistful.sim.log.summary import summarise
 from fistful.sim.log.verify import verify
 from fistful.sim.log.view.censor import seen_by
 from tests.helpers import events
-from tests.sim.log.helpers import logged
+from tests.sim.log.helpers import first_event, logged, records, save
 
 HEXED = """
 max_rounds: 3
@@ -60,6 +60,14 @@ def test_a_condition_of_a_removed_fighter(tmp_path, effect):
 def test_a_removed_fighter_keeps_the_credit_for_each_bite(tmp_path):
     log = opened(path := tmp_path / "a.jsonl", logged(path, HEXED % "say: Ouch."))
     assert summarise(log.timeline).fighters["witch"].dealt == 2 * 3
+
+
+def test_a_summoner_must_be_in_the_fight(tmp_path):
+    logged(path := tmp_path / "a.jsonl", HEXED % "summon: wolf")
+    _, summons = first_event(lines := records(path), "fighter_added")
+    summons["by"] = "nobody"
+    with pytest.raises(DamagedLog, match='there is no fighter called "nobody"'):
+        read_log(save(path, lines))
 
 
 def test_a_condition_from_an_earlier_fight(tmp_path):
